@@ -1,0 +1,1 @@
+"""The Socratic Inquiry Engine."""

@@ -1,0 +1,1 @@
+"""The one policy on who may see and do what."""

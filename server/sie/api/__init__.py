@@ -1,0 +1,1 @@
+"""GraphQL types and resolvers, HTTP routes and request limits. No logic lives here."""

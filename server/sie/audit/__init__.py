@@ -1,0 +1,1 @@
+"""The hashed trail that every write leaves."""

@@ -1,0 +1,1 @@
+"""The sie command. Commands import what they need when run, so that --help is quick."""

@@ -1,0 +1,1 @@
+"""Decisions and the people who take part in them."""

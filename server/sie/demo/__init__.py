@@ -1,0 +1,1 @@
+"""A fictional manufacturer facing a PFAS ban."""

@@ -1,0 +1,1 @@
+"""An organisation's files, their versions and their text."""

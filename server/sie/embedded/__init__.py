@@ -1,0 +1,1 @@
+"""Private PostgreSQL and Redis servers, for running with nothing but Python installed."""

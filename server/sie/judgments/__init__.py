@@ -1,0 +1,1 @@
+"""People's answers and ratings, which are only ever appended."""

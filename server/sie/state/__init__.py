@@ -1,0 +1,1 @@
+"""The problem state vector: what people said, sorted into priorities, trade-offs and unknowns."""
