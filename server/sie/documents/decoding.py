@@ -1,0 +1,33 @@
+"""Bytes into text."""
+
+import re
+
+import chardet
+
+from sie.errors import BadInputError
+
+# Left to choose among all code pages, a detector misreads short Western European files.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_UNSTORABLE = re.compile("[\0\ufeff\ud800-\udfff]")
+
+
+def decode(content: bytes) -> str:
+    encoding = chardet.detect(
+        content, include_encodings=_ENCODINGS, max_bytes=len(content) or 1, no_match_encoding=None
+    )["encoding"]
+    if encoding is None:
+        raise BadInputError(
+            "The file holds binary data, or text in an encoding that cannot be read. "
+            "Give it the ending of its real type, or save it as UTF-8."
+        )
+    try:
+        return storable(content.decode(encoding))
+    except UnicodeDecodeError as error:
+        raise BadInputError(
+            f"The text is damaged or mixes encodings at byte {error.start:,}. Save it as UTF-8."
+        ) from error
+
+
+def storable(text: str) -> str:
+    """Unify line ends, and drop byte-order marks and what PostgreSQL cannot hold."""
+    return _UNSTORABLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
