@@ -1,0 +1,26 @@
+"""Each server runs for as long as any process is inside its context for the same data folder.
+
+Both calls block, for some seconds on first use: enter them before starting an event loop.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sie.embedded.postgres import Postgres
+from sie.embedded.redis import Redis
+from sie.embedded.sharing import shared
+
+
+@contextmanager
+def postgres(data_dir: Path) -> Iterator[str]:
+    """Yields the superuser's URL for the database `sie`."""
+    with shared(Postgres(data_dir.resolve() / "postgres")) as socket:
+        yield f"postgresql://postgres@/sie?host={socket.parent}"
+
+
+@contextmanager
+def redis(data_dir: Path) -> Iterator[str]:
+    """Yields the URL of a cache that starts empty."""
+    with shared(Redis(data_dir.resolve() / "redis")) as socket:
+        yield f"unix://{socket}"
