@@ -7,14 +7,13 @@ import chardet
 from sie.errors import BadInputError
 
 # Left to choose among all code pages, a detector misreads short Western European files.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _UNSTORABLE = re.compile("[\0\ufeff\ud800-\udfff]")
 
 
 def decode(content: bytes) -> str:
-    encoding = chardet.detect(
-        content, include_encodings=_ENCODINGS, max_bytes=len(content) or 1, no_match_encoding=None
-    )["encoding"]
+    detected = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) or 1)
+    encoding = detected["encoding"]
     if encoding is None:
         raise BadInputError(
             "The file holds binary data, or text in an encoding that cannot be read. "

@@ -1,6 +1,9 @@
 """Which files can be loaded. Kept free of heavy imports, for the command line."""
 
+from sie.errors import LimitExceededError
+
 MAX_FILE_BYTES = 50 * 1024 * 1024
+MAX_UNPACKED_BYTES = 200 * 1024 * 1024
 MAX_TEXT_CHARACTERS = 5_000_000
 
 MARKDOWN_SUFFIXES = frozenset({".md", ".markdown"})
@@ -17,3 +20,13 @@ SUPPORTED_SUFFIXES: frozenset[str] = (
     | OFFICE_SUFFIXES
     | {".pdf", ".eml"}
 )
+
+CORRUPT = "The file is corrupt, cut short or not of the type that its name says. Save it again."
+PASSWORD_PROTECTED = "The file is password-protected. Save a copy without the password."
+
+
+def check_text_length(characters: int) -> None:
+    if characters > MAX_TEXT_CHARACTERS:
+        raise LimitExceededError(
+            f"The file holds more than {MAX_TEXT_CHARACTERS:,} characters of text. Split it up."
+        )

@@ -11,7 +11,8 @@ from itertools import islice
 from sie.errors import BadInputError
 
 # A tie goes to the earlier one: cells hold commas far more often than tabs or semicolons.
-_SEPARATORS = "\t;,|"
+# The first occurs in no text, and stands for a file with one column.
+_SEPARATORS = "\x1f\t;,|"
 _EXCEL_SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
 _SAMPLE_CHARACTERS = 100_000
 _SAMPLE_ROWS = 200
@@ -50,8 +51,11 @@ def _regularity(text: str, separator: str) -> int:
     """How many rows this separator splits into the same number of cells."""
     sample = io.StringIO(text[:_SAMPLE_CHARACTERS])
     reader = csv.reader(sample, delimiter=separator, skipinitialspace=True)
-    widths = Counter(len(record) for record in islice(reader, _SAMPLE_ROWS) if len(record) > 1)
-    return max(widths.values(), default=0)
+    widths = [len(record) for record in islice(filter(None, reader), _SAMPLE_ROWS)]
+    first = next((n for n, width in enumerate(widths) if width > 1), 0)
+    if first and widths[first:].count(1) * 2 >= len(widths[first:]):
+        return 0  # Neither the top row nor most others hold it: it is punctuation in a cell.
+    return max(Counter(width for width in widths if width > 1).values(), default=0)
 
 
 def markdown_table(rows: Sequence[Sequence[str]]) -> str:
