@@ -1,0 +1,1 @@
+"""Deterministic checks that a question is small, direct, plain and neutral."""
