@@ -90,6 +90,17 @@ def test_html_keeps_its_words_and_structure_and_nothing_else() -> None:
     assert extracted.title == "R&D review"
 
 
+def test_html_with_unclosed_paragraphs_or_trailing_text_loses_nothing() -> None:
+    source = "<html><body>" + "<p>word" * 500 + "</body></html><p>word"
+    assert extract(source.encode(), "a.html").text.split() == ["word"] * 501
+
+
+def test_html_nested_too_deeply_is_refused_rather_than_cut() -> None:
+    assert extract(b"<div>" * 197 + b"deep", "a.html").text == "deep"
+    with pytest.raises(LimitExceededError, match="nested too deeply"):
+        extract(b"<p>top</p>" + b"<div>" * 5000 + b"deep", "a.html")
+
+
 def test_word_text_has_no_escapes() -> None:
     sentence = r"R&D said: <stop>! See [1], a_b, 5*3*2, #4 and C:\plans."
     extracted = extract(docx(sentence, heading="Review"), "a.docx")

@@ -48,6 +48,7 @@ def test_every_column_is_read_and_paths_start_at_the_manifest(tmp_path: Path) ->
 @pytest.mark.parametrize(
     "source",
     [
+        "```csv\npath,type,date\ndocs/café.md,board_memo,2024-03-25\n```\n",
         "Path;Document Type;DATE\r\ndocs\\café.md;Board Memo;25.03.2024\r\n;;\r\n",
         'Our files, 2024\n\npath, type, date\ndocs/café.md, board-memo, "March 25, 2024"\n',
         "\tdate\tpath\tdocumentType\t\n\t3/25/2024 0:00\tdocs/café.md \tBOARD_MEMO\t\n",
@@ -60,7 +61,7 @@ def test_a_manifest_reads_the_same_however_it_was_saved(source: str, encoding: s
 
 
 def test_one_clear_date_settles_the_order_of_its_column() -> None:
-    assert read("path,date\na,01/02/2024\nb,25/03/2024")[0].date == datetime.date(2024, 2, 1)
+    assert read("path,date\na,01.02.2024\nb,25.03.2024")[0].date == datetime.date(2024, 2, 1)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
 """Word, Excel and HTML files as Markdown, through xberg."""
 
 import asyncio
+import atexit
 import re
+import time
 from itertools import groupby
 
 import xberg
@@ -15,6 +17,7 @@ _OFFICE = "application/vnd.openxmlformats-officedocument"
 DOCX = f"{_OFFICE}.wordprocessingml.document"
 XLSX = f"{_OFFICE}.spreadsheetml.sheet"
 HTML = "text/html"
+DEEPEST_HTML = 200  # At 900, xberg overflows its stack.
 
 _CONFIG = xberg.ExtractionConfig(
     use_cache=False,
@@ -25,10 +28,13 @@ _CONFIG = xberg.ExtractionConfig(
     images=xberg.ImageExtractionConfig(extract_images=False, inject_placeholders=False),
     content_filter=xberg.ContentFilterConfig(include_footnotes=True, strip_repeating_text=False),
     security_limits=xberg.SecurityLimits(
-        max_archive_size=MAX_UNPACKED_BYTES, max_table_cells=MAX_TEXT_CHARACTERS
+        max_archive_size=MAX_UNPACKED_BYTES,
+        max_compression_ratio=2000,  # The unpacked size is what matters; repetitive files are fine.
+        max_table_cells=MAX_TEXT_CHARACTERS,
     ),
     html_options=xberg.ConversionOptions(
         skip_images=True,
+        max_depth=DEEPEST_HTML + 2,
         extract_metadata=False,
         escape_asterisks=True,
         sup_symbol="^",  # Or 10³ becomes 103.
@@ -37,6 +43,10 @@ _CONFIG = xberg.ExtractionConfig(
         exclude_selectors=["title", "nav", "script", "style", "svg", "template", "noscript"],
     ),
 )
+
+# xberg's thread still needs the interpreter just after it delivers a result, and crashes a process
+# that exits at once. Sleeping hands it the GIL.
+atexit.register(time.sleep, 0.1)
 
 _CODE_BLOCK = re.compile(r"^(```.*?^```)$", re.MULTILINE | re.DOTALL)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
@@ -54,9 +64,9 @@ def convert(content: bytes, media_type: str) -> str:
     try:
         document = asyncio.run(xberg.extract(source, _CONFIG)).results[0]
     except (RuntimeError, ValueError, OSError, xberg.XbergError) as error:
-        if str(error).startswith("Security"):
+        if "security" in str(error).lower():
             raise LimitExceededError(
-                "The file unpacks to far more data than a document should. Split it up."
+                "The file is too large or too deeply nested to read. Split it up."
             ) from error
         raise BadInputError(CORRUPT) from error
     parts = _CODE_BLOCK.split(storable(document.content))

@@ -12,6 +12,7 @@ from sie.documents.office import check_container
 from sie.documents.pdf_layout import pdf_pages
 from sie.documents.slides import slide_pages
 from sie.documents.tables import markdown_table, read_rows
+from sie.documents.webpage import read_webpage
 from sie.errors import BadInputError, LimitExceededError
 
 _DEEPEST_ATTACHMENT = 3
@@ -60,8 +61,8 @@ def _document(content: bytes, suffix: str) -> Extracted:
         return _office(content, suffix)
     source = decode(content)
     if suffix in formats.HTML_SUFFIXES:
-        text = conversion.convert(source.encode(), conversion.HTML)
-        return Extracted(text, title=stated.html_title(source) or stated.opening_heading(text))
+        text, title = read_webpage(source)
+        return Extracted(text, title=stated.as_title(title) or stated.opening_heading(text))
     formats.check_text_length(len(source))
     if suffix in formats.TABLE_SUFFIXES:
         return Extracted(markdown_table([row.cells for row in read_rows(source)]))

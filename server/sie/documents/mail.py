@@ -9,9 +9,9 @@ import email.policy
 from dataclasses import dataclass
 from email.message import MIMEPart
 
-from sie.documents.conversion import HTML, convert
 from sie.documents.decoding import decode, storable
 from sie.documents.formats import CORRUPT
+from sie.documents.webpage import read_webpage
 from sie.errors import BadInputError
 
 _HEADERS = ("From", "To", "Cc", "Date")
@@ -56,7 +56,7 @@ def read_mail(content: bytes) -> Mail:
 def _body(part: MIMEPart) -> str:
     declared = part.get_content_charset() not in _VAGUE_CHARSETS
     text = storable(part.get_content()) if declared else decode(_payload(part))
-    return convert(text.encode(), HTML) if part.get_content_subtype() == "html" else text.strip()
+    return read_webpage(text)[0] if part.get_content_subtype() == "html" else text.strip()
 
 
 def _attachment(part: MIMEPart) -> tuple[str, bytes] | None:

@@ -57,6 +57,9 @@ class Line:
 
 def read_lines(content: bytes) -> list[list[Line]]:
     """The lines of each page."""
+    # PDFium would open what is left of a cut file, and leave out the rest without a word.
+    if b"%%EOF" not in content.rstrip(b"\0")[-4096:]:
+        raise BadInputError(CORRUPT)
     pages, length = [], 0
     try:
         with closing(pdfium.PdfDocument(content)) as document:

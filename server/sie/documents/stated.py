@@ -4,7 +4,6 @@ Office and PDF properties cannot: they are inherited from templates, and stamped
 """
 
 import datetime
-import html
 import re
 
 import yaml  # type: ignore[import-untyped]
@@ -15,7 +14,6 @@ from sie.text.dates import parse_date
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,10000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _OPENING_HEADING = re.compile(r"\s*(?:# +(.+?)(?: +#+)? *(?:\n|\Z)|(\S.*)\n=+ *(?:\n|\Z))")
-_HTML_TITLE = re.compile(r"<title\b[^<>]*>([^<]*)</title|<body\b|<svg\b", re.IGNORECASE)
 _ISO_DATE = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 _LONGEST_TITLE = 300
 
@@ -30,24 +28,19 @@ def front_matter(text: str) -> tuple[str | None, datetime.date | None]:
     if not isinstance(fields, dict):
         return None, None
     strings = {key.lower(): value for key, value in fields.items() if isinstance(value, str)}
-    return _title(strings.get("title")), _date(strings.get("date", ""))
+    return as_title(strings.get("title")), _date(strings.get("date", ""))
 
 
 def opening_heading(text: str) -> str | None:
     skipped = _FRONT_MATTER.match(text)
     match = _OPENING_HEADING.match(text, skipped.end() if skipped else 0)
-    return _title(match[1] or match[2]) if match else None
+    return as_title(match[1] or match[2]) if match else None
 
 
 def only_top_heading(pages: list[str]) -> str | None:
     """A PDF may draw a sidebar before its title, so any place on the first page will do."""
     headings = re.findall(r"^# (.+)", "\n".join(pages), re.MULTILINE)
-    return _title(headings[0]) if len(headings) == 1 and f"# {headings[0]}" in pages[0] else None
-
-
-def html_title(source: str) -> str | None:
-    match = _HTML_TITLE.search(source)
-    return _title(html.unescape(match[1] or "")) if match else None
+    return as_title(headings[0]) if len(headings) == 1 and f"# {headings[0]}" in pages[0] else None
 
 
 def date_in_name(name: str) -> datetime.date | None:
@@ -55,7 +48,7 @@ def date_in_name(name: str) -> datetime.date | None:
     return _date(found.pop()) if len(found) == 1 else None
 
 
-def _title(text: str | None) -> str | None:
+def as_title(text: str | None) -> str | None:
     title = " ".join(storable(text or "").split())
     return title if 0 < len(title) <= _LONGEST_TITLE else None
 

@@ -14,6 +14,7 @@ from sie.errors import BadInputError
 # The first occurs in no text, and stands for a file with one column.
 _SEPARATORS = "\x1f\t;,|"
 _EXCEL_SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
+_CODE_FENCE = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)  # As pasted from a chat.
 _SAMPLE_CHARACTERS = 100_000
 _SAMPLE_ROWS = 200
 
@@ -26,6 +27,8 @@ class Row:
 
 def read_rows(text: str) -> list[Row]:
     """The rows that hold anything, with their cells trimmed."""
+    if fenced := _CODE_FENCE.fullmatch(text):
+        text = fenced[1]
     if declared := _EXCEL_SEPARATOR_LINE.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:

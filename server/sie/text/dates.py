@@ -44,7 +44,7 @@ def shared_order(texts: Iterable[str]) -> Order | None:
     orders: set[Order] = {"ymd", "dmy", "mdy"}
     for text in texts:
         # A date that spells out its month or starts with its year says nothing about the rest.
-        if re.match(r"\s*\d\d?[-/]\d\d?[-/]", text) and (readings := _readings(text)):
+        if re.match(r"\s*\d\d?[-/. ]+\d\d?[-/. ]", text) and (readings := _readings(text)):
             orders &= readings.keys()
     return orders.pop() if len(orders) == 1 else None
 
