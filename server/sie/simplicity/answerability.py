@@ -1,8 +1,6 @@
 """Whether a text can be answered directly, or is a conclusion that rests on earlier answers."""
 
-from itertools import pairwise
-
-from sie.simplicity.atomicity import Joint, joints
+from sie.simplicity.atomicity import Joint, joints, pieces
 from sie.simplicity.reading import AUXILIARIES, PREPOSITIONS, QUESTION_WORDS, Reading, read
 from sie.simplicity.wording import any_of, load
 
@@ -24,9 +22,9 @@ def is_answerable(text: str) -> bool:
 
 def containers(reading: Reading, found: list[Joint]) -> list[str]:
     """The families of the conclusions that the text asks for, in the order that it names them."""
-    starts = [reading.opening, *(joint.end for joint in found if joint.adds_clause)]
+    cuts = [joint for joint in found if joint.adds_clause]
     families: list[str] = []
-    for start, end in pairwise([*starts, len(reading.words)]):
+    for start, end in pieces(reading, cuts, reading.opening):
         words = _main_clause(reading.words[start:end])
         if words and not (reading.asks and _wants_fact(words)):
             families += [str(match.lastgroup) for match in _CONTAINER.finditer(" ".join(words))]

@@ -87,7 +87,7 @@ def _abstract_terms(reading: Reading) -> tuple[int, int]:
         if len(word) >= _SHORTEST_ABSTRACT_WORD and _is_abstract(word):
             count, run = count + 1, run + 1
             longest = max(longest, run)
-        elif word not in ("of", "the"):
+        elif word not in ("of", "the", "value"):
             run = 0
     return count, longest
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise, takewhile
 
 from sie.simplicity.reading import (
     AUXILIARIES,
@@ -32,7 +33,8 @@ def _inflected(verbs: frozenset[str]) -> frozenset[str]:
 
 MEASURES = _with_s(word_set("measures"))
 _QUALITIES = word_set("qualities")
-_CLEAR_VERBS = _inflected(word_set("verbs")) | word_set("irregular_verbs")
+_PARTICIPLES = word_set("irregular_verbs")
+_CLEAR_VERBS = _inflected(word_set("verbs")) | _PARTICIPLES
 VERBS = _CLEAR_VERBS | _inflected(word_set("verbs_or_nouns"))
 _QUALIFIERS = word_set("qualifiers")
 _CONTINUATIONS = word_set("continuations") | PREPOSITIONS
@@ -71,11 +73,36 @@ def joints(reading: Reading) -> list[Joint]:
     for index, word in enumerate(reading.words):
         if word not in _JOINERS or index <= reading.opening or (found and index < found[-1].end):
             continue
-        if not _is_one_thing(reading, index) and (
-            joint := _clause_joint(reading, index) or _phrase_joint(reading, index)
-        ):
+        if _is_one_thing(reading, index):
+            continue
+        if joint := _clause_joint(reading, index) or _phrase_joint(reading, index):
             found.append(joint)
+        elif (
+            "and" in reading.words[index : index + 2] and found and _is_open_list(found[-1], index)
+        ):
+            found.append(Joint(Signal.COMMA_LIST, index, index + 1 + (word != "and")))
     return found
+
+
+def pieces(reading: Reading, cuts: list[Joint], start: int) -> list[tuple[int, int]]:
+    """The token ranges between the cuts, without their closing marks."""
+    ranges = []
+    for first, last in zip(
+        [start, *(cut.end for cut in cuts)],
+        [*(cut.start for cut in cuts), len(reading.words)],
+        strict=True,
+    ):
+        while last > first and reading.words[last - 1] in MARKS:
+            if reading.words[last - 1] == ")" and "(" in reading.words[first:last]:
+                break
+            last -= 1
+        if last > first:
+            ranges.append((first, last))
+    return ranges
+
+
+def _is_open_list(last: Joint, index: int) -> bool:
+    return last.signal is Signal.COMMA_LIST and not last.adds_clause and index - last.end < 6
 
 
 def _before(reading: Reading, index: int) -> tuple[str, ...]:
@@ -110,6 +137,7 @@ def _clause_joint(reading: Reading, index: int) -> Joint | None:
         word = reading.word(end + 1)
     if not {"and", "plus", "but", ";", ".", "also", "so", "then"}.isdisjoint(link):
         asks = word in QUESTION_WORDS or _is_inverted(reading, end) or _is_request(reading, end)
+        asks = asks or (link[0] == ";" and word in DETERMINERS)
         asks = asks and not _extends_description(reading, index, end)
         signal = Signal.JOINED_QUESTIONS
     else:
@@ -164,20 +192,25 @@ def _phrase_joint(reading: Reading, index: int) -> Joint | None:
     link = reading.word(index)
     if link not in ("and", "plus", ",", "/"):
         return None
-    before = _before(reading, index)
-    # Inside a condition or a description, a pair narrows the one answer and adds none.
-    if not SUBORDINATORS.isdisjoint(before[2:-1]) or not _QUALIFIERS.isdisjoint(before[1:]):
+    if _is_qualifying(_before(reading, index)):
         return None
     end = index + 1 + (reading.word(index + 1) in ("and", "also", "then"))
     if link == "," and end == index + 1:
         return Joint(Signal.COMMA_LIST, index, end) if _continues_list(reading, index) else None
-    if _joins_measures(reading, index, end):
-        return Joint(Signal.COMBINED_MEASURES, index, end)
     if link != "/" and _joins_tasks(reading, index, end):
         return Joint(Signal.JOINED_TASKS, index, end)
-    if link == "," and "," in before and not reading.is_name(end):
-        return Joint(Signal.COMMA_LIST, index, end)
+    if _joins_measures(reading, index, end):
+        return Joint(Signal.COMBINED_MEASURES, index, end)
     return None
+
+
+def _is_qualifying(before: tuple[str, ...]) -> bool:
+    """Inside a condition or a description, a pair narrows the one answer and adds none."""
+    for previous, word in pairwise(before[1:-1]):
+        points = word == "that" and (previous in AUXILIARIES or previous in PREPOSITIONS)
+        if word in SUBORDINATORS and not points:
+            return True
+    return not _QUALIFIERS.isdisjoint(before[1:])
 
 
 def _continues_list(reading: Reading, index: int) -> bool:
@@ -195,25 +228,29 @@ def _continues_list(reading: Reading, index: int) -> bool:
 
 def _joins_measures(reading: Reading, index: int, end: int) -> bool:
     before, left = _before(reading, index), reading.word(index - 1)
-    right = []
-    for word in reading.words[end : end + 4]:
-        if word in _PHRASE_ENDS:
-            break
-        right.append(word)
+    if reading.word(end) in PREPOSITIONS and reading.word(end) in before:
+        end += 1  # "the effect on cost and on quality"
+    right = list(takewhile(lambda word: word not in _PHRASE_ENDS, reading.words[end : end + 4]))
     if not right:
         return False
     if left in _QUALITIES and not _QUALITIES.isdisjoint(right[:2]):
         return before[0] in AUXILIARIES or before[0] == "how" or not reading.asks
     names_measure, has_article = not MEASURES.isdisjoint(right), right[0] in DETERMINERS
-    if names_measure and (left in MEASURES or (has_article and not MEASURES.isdisjoint(before))):
+    if names_measure and has_article and not MEASURES.isdisjoint(before):
         return True
+    if names_measure and left in MEASURES:
+        # "Who owns the cost and schedule report?" wants a name, and neither measure.
+        return before[0] != "who" and before[:2] != ("which", "of")
+    if before[0] in AUXILIARIES and has_article:
+        return left.endswith("ed") and right[-1].endswith("ed")  # "funded and the team hired"
     # "What are the X and the Y?" wants both, whatever they are.
     wants_both = before[0] in ("what", "who") and before[1:2] in (("is",), ("are",), ("were",))
     if not wants_both or len(before) < 4 or before[2] not in DETERMINERS:
         return False
     if not PREPOSITIONS.isdisjoint(before):
         return has_article and "of" in reading.words[end : end + 5]
-    return has_article or left in MEASURES or (before[1] == "are" and not reading.is_name(end))
+    is_subject = reading.is_name(end) or (len(right) > 1 and right[-1].endswith("ing"))
+    return has_article or left in MEASURES or (before[1] == "are" and not is_subject)
 
 
 def _joins_tasks(reading: Reading, index: int, end: int) -> bool:
@@ -222,6 +259,10 @@ def _joins_tasks(reading: Reading, index: int, end: int) -> bool:
         return False
     if reading.word(index - 1) in VERBS and index - reading.opening < 5:
         return False  # "Who packs and ships the kits?" has one object.
+    if following in ("it", "them") and verb not in _PHRASE_ENDS and verb not in PRONOUNS:
+        return reading.word(index - 1) in ("it", "them") or verb in VERBS or verb.endswith("ed")
+    if reading.word(reading.opening) in ("have", "has") and verb in _PARTICIPLES:
+        return True
     if verb in _CLEAR_VERBS:
         return following in _OBJECTS or not (verb.endswith("ed") or following in PREPOSITIONS)
     return (verb in VERBS or verb.endswith("ed")) and following in _OBJECTS

@@ -25,7 +25,7 @@ def in_plain_language(text: str) -> str:
 
 def _replacement(match: re.Match[str]) -> str:
     phrase, article = match["phrase"], match["article"]
-    if not phrase:
+    if not phrase or _is_name(match):
         return match[0]
     plain = _PLAINER[phrase.lower()]
     if not article:
@@ -33,6 +33,13 @@ def _replacement(match: re.Match[str]) -> str:
     takes_an = plain[0] in "aeiou" and not plain.startswith("us")
     article = article[0] + ("N" if phrase.isupper() else "n") * takes_an
     return f"{article} {_in_case_of(phrase, plain)}"
+
+
+def _is_name(match: re.Match[str]) -> bool:
+    """Capitalised in the middle of a sentence, as in "who runs Commencement Bay"."""
+    phrase, start = match["phrase"], match.start("phrase")
+    follows_word = match.string[max(start - 2, 0) : start].rstrip()[-1:].isalnum()
+    return follows_word and phrase[0].isupper() and not phrase.isupper()
 
 
 def _in_case_of(original: str, plain: str) -> str:

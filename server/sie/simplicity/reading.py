@@ -22,14 +22,17 @@ _TOKEN = re.compile(
     r"|(?i:who|what|when|where|why|how)(?=['’](?:s|re|ll|d)\b)|(?<=\w)['’](?:s|re|ll|d)\b"
     r"|(?:\w\.){2,}+|(?:Mrs?|Ms|Dr|St|No|vs|Inc|Ltd|Co)\.(?= )"
     r"|[$£€]?\w++(?:(?:[-'’&.]|(?<=\d)[,:/](?=\d))\w++)*+%?"
-    rf"|{QUOTATION.pattern}|[,;:?？؟.!()—/&+]|(?<= )[-–]++(?= )"
+    rf"|{QUOTATION.pattern}|[,;:?\uff1f\u061f.!()—/&+]|(?<= )[-–]++(?= )"
 )
 _SAME_AS = {
     **dict.fromkeys(("as well as", "along with", "together with", "in addition to"), "and"),
     **dict.fromkeys(("and/or", "&", "+"), "and"),
     **dict.fromkeys(("-", "--", "–"), "—"),
-    **dict.fromkeys("？؟", "?"),
-    **{"'s": "is", "'re": "are", "'ll": "will", "'d": "would"},
+    **dict.fromkeys("\uff1f\u061f", "?"),
+    "'s": "is",
+    "'re": "are",
+    "'ll": "will",
+    "'d": "would",
 }
 _CLAUSE_ENDS = MARKS - {"/", "("}
 
@@ -95,7 +98,8 @@ def _may_be_condition(words: tuple[str, ...], index: int, following: str) -> boo
     if word in ("when", "where", "whether"):
         return following not in AUXILIARIES and following not in ("and", ",", "?", "exactly")
     if word in ("should", "had", "were"):
-        return index == 0 and following not in ("we", "i", "you") and "and" not in words
+        is_direct = word == "should" and following in ("we", "i", "you")
+        return index == 0 and not is_direct and "and" not in words
     if word in ("who", "which") and index and words[index - 1] == ",":
         return "," in words[index : index + 12] and "and" not in words[index : index + 12]
     return False

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sie.simplicity.atomicity import MEASURES, VERBS, Joint, Signal, joints
+from sie.simplicity.atomicity import MEASURES, VERBS, Joint, Signal, joints, pieces
 from sie.simplicity.reading import (
     AUXILIARIES,
     DETERMINERS,
-    MARKS,
     PREPOSITIONS,
     PRONOUNS,
     QUESTION_WORDS,
@@ -35,33 +34,17 @@ def single_questions(text: str) -> list[Piece]:
         return []
     # A leading condition holds for every piece.
     lead = reading.source(0, reading.opening)
-    pieces = []
+    singles = []
     for clause, leans in _clauses(reading, [joint for joint in found if joint.adds_clause]):
         for ask in _split_phrases(read(clause)):
             refers_back = leans or not _REFERENCES.isdisjoint(read(ask).words)
             first = ask[0].lower() if lead.endswith(",") else ask[0].upper()
-            pieces.append(Piece(f"{lead} {first}{ask[1:]}?".lstrip(), refers_back))
-    return pieces
-
-
-def _ranges(reading: Reading, cuts: list[Joint], start: int) -> list[tuple[int, int]]:
-    ranges = []
-    for first, last in zip(
-        [start, *(cut.end for cut in cuts)],
-        [*(cut.start for cut in cuts), len(reading.words)],
-        strict=True,
-    ):
-        while last > first and reading.words[last - 1] in MARKS:
-            if reading.words[last - 1] == ")" and "(" in reading.words[first:last]:
-                break
-            last -= 1
-        if last > first:
-            ranges.append((first, last))
-    return ranges
+            singles.append(Piece(f"{lead} {first}{ask[1:]}?".lstrip(), refers_back))
+    return singles
 
 
 def _clauses(reading: Reading, cuts: list[Joint]) -> Iterator[tuple[str, bool]]:
-    ranges = _ranges(reading, cuts, reading.opening)
+    ranges = pieces(reading, cuts, reading.opening)
     for position, (start, end) in enumerate(ranges):
         words = reading.words[start:end]
         phrase = " ".join(words)
@@ -92,9 +75,13 @@ def _stands_alone(words: tuple[str, ...]) -> bool:
             return True
         if word in PRONOUNS - {"it"} or (word in (*DETERMINERS, "it") and word == words[1]):
             return False
-        if word in VERBS or word == "happens":
+        if word in VERBS or word in ("happens", "went") or word.endswith("ed"):
             return word != words[-1] or word not in MEASURES
-    return words[0] == "who" or (words[0] in ("what", "which", "how") and len(words) > 3)
+    return (
+        words[0] == "who"
+        or words[-1] in ("it", "them")
+        or (words[0] in ("what", "which", "how") and len(words) > 3)
+    )
 
 
 def _split_phrases(reading: Reading) -> list[str]:
@@ -116,12 +103,12 @@ def _split_tasks(reading: Reading, found: list[Joint]) -> list[str]:
     if reading.word(0) in ("what", "which"):
         return []  # The thing asked for may be the object of only one of the verbs.
     stem = reading.source(0, verb)
-    return [f"{stem} {reading.source(*task)}" for task in _ranges(reading, found, verb)]
+    return [f"{stem} {reading.source(*task)}" for task in pieces(reading, found, verb)]
 
 
 def _split_nouns(reading: Reading, found: list[Joint]) -> list[str]:
     """In "What are the cost and timeline of the move?", the article and the ending are shared."""
-    ranges = _ranges(reading, found, 2)
+    ranges = pieces(reading, found, 2)
     if reading.word(2) not in DETERMINERS or len(ranges) < 2:
         return []
     heads = [
