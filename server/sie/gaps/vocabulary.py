@@ -1,17 +1,14 @@
 """Which words can name a concept, judged by word lists and endings rather than by a tagger."""
 
 import re
-import tomllib
 from functools import lru_cache
-from importlib.resources import files
 
+from sie.text import wording
 from sie.text.terms import STOP_WORDS, stem
 
 _LISTS = {
     name: frozenset(words.split())
-    for name, words in tomllib.loads(
-        (files("sie.gaps") / "vocabulary.toml").read_text("utf-8")
-    ).items()
+    for name, words in wording.read("sie.gaps", "vocabulary.toml").items()
 }
 BROAD_STEMS = frozenset(map(stem, _LISTS["broad"]))
 NOUN_MARKERS = _LISTS["noun_markers"]

@@ -1,14 +1,14 @@
 """The word lists and patterns in the data files beside this one."""
 
 import re
-import tomllib
 from collections.abc import Iterable
-from importlib.resources import files
 from typing import Any
+
+from sie.text import wording
 
 
 def load(name: str) -> dict[str, Any]:
-    return tomllib.loads((files("sie.simplicity") / f"{name}.toml").read_text("utf-8"))
+    return wording.read("sie.simplicity", f"{name}.toml")
 
 
 _WORDS = load("words")

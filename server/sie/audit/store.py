@@ -1,0 +1,50 @@
+import secrets
+from datetime import UTC, datetime
+from uuid import UUID, uuid4
+
+from sie.audit.content import FORMAT_VERSION, as_json, content_hash
+from sie.storage.database import Transaction
+
+_APPEND = """
+INSERT INTO audit_trail (
+    id, socratic_session_id, action, actor_id, occurred_at,
+    human_judgment_id, problem_state_vector_id, content, salt, content_hash
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+"""
+
+
+async def record(
+    tx: Transaction, action: str, actor_id: UUID | None, decision_id: UUID | None = None
+) -> UUID:
+    """Append one entry for all that the transaction has written since its last one."""
+    entry_id, now, salt = uuid4(), datetime.now(UTC), secrets.token_bytes(16)
+    content = as_json(
+        {
+            "version": FORMAT_VERSION,
+            "id": entry_id,
+            "tenant_id": tx.tenant_id,
+            "decision_id": decision_id,
+            "action": action,
+            "actor_id": actor_id,
+            "occurred_at": now,
+            "written": tx.written,
+            "removed": tx.removed,
+        }
+    )
+    judgment_id, vector_id = (
+        tx.written[table][0]["id"] if table in tx.written else None
+        for table in ("human_judgments", "problem_state_vectors")
+    )
+    await tx.connection.execute(
+        _APPEND,
+        *(entry_id, decision_id, action, actor_id, now, judgment_id, vector_id),
+        *(content, salt, content_hash(salt, content)),
+    )
+    tx.written, tx.removed = {}, {}
+    return entry_id
+
+
+async def entry_for_judgment(tx: Transaction, judgment_id: UUID) -> UUID:
+    sql = "SELECT id FROM audit_trail WHERE human_judgment_id = $1"
+    entry_id: UUID = await tx.connection.fetchval(sql, judgment_id)
+    return entry_id

@@ -1,0 +1,48 @@
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from uuid import UUID
+
+
+class TenantRole(StrEnum):
+    ADMIN = "admin"
+    EXECUTIVE = "executive"
+    PLANNER = "planner"
+    VIEWER = "viewer"
+    AUDITOR = "auditor"
+
+
+@dataclass(frozen=True, slots=True)
+class Tenant:
+    id: UUID
+    name: str
+    handle: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class User:
+    id: UUID
+    tenant_id: UUID
+    email: str
+    name: str
+    role: TenantRole
+    domains: tuple[str, ...]
+    active: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    id: UUID
+    user_id: UUID
+    name: str
+    created_at: datetime
+    revoked_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Credential:
+    """The only moment at which a token's secret is known."""
+
+    user: User
+    token_id: UUID
+    secret: str

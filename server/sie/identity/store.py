@@ -1,0 +1,71 @@
+import hashlib
+import secrets
+from collections.abc import Sequence
+from uuid import UUID
+
+import asyncpg
+
+from sie.errors import ConflictError
+from sie.identity.model import Credential, Tenant, TenantRole, Token, User
+from sie.storage.codec import load
+from sie.storage.database import Transaction
+
+
+def _digest(secret: str) -> bytes:
+    # A secret has 256 random bits, so a slow, salted hash would add nothing.
+    return hashlib.sha256(secret.encode()).digest()
+
+
+async def find_by_secret(connection: asyncpg.Connection, secret: str) -> User | None:
+    row = await connection.fetchrow("SELECT * FROM authenticate($1)", _digest(secret))
+    return None if row is None else load(User, dict(row))
+
+
+async def tenants(owner: asyncpg.Connection) -> list[Tenant]:
+    rows = await owner.fetch("SELECT * FROM tenants ORDER BY created_at")
+    return [load(Tenant, dict(row)) for row in rows]
+
+
+async def add_tenant(tx: Transaction, name: str, handle: str | None) -> None:
+    sql = "INSERT INTO tenants (name, handle) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING *"
+    if not await tx.write("tenants", sql, name, handle):
+        raise ConflictError(f"The tenant {name} already exists.")
+
+
+async def add_user(
+    tx: Transaction, email: str, name: str, role: TenantRole, domains: Sequence[str]
+) -> User:
+    sql = "INSERT INTO users (email, name, role, domains) VALUES ($1, $2, $3, $4) RETURNING *"
+    try:
+        return await tx.write_one(User, "users", sql, email, name, role, domains)
+    except asyncpg.UniqueViolationError:
+        raise ConflictError(f"There is already a user with the address {email}.") from None
+
+
+async def get_user(tx: Transaction, user_id: UUID) -> User | None:
+    return await tx.first(User, "SELECT * FROM users WHERE id = $1", user_id)
+
+
+async def find_by_email(tx: Transaction, email: str) -> User | None:
+    return await tx.first(User, "SELECT * FROM users WHERE email = $1", email)
+
+
+async def issue_token(tx: Transaction, user: User, name: str) -> Credential:
+    secret = "sie_" + secrets.token_urlsafe(32)
+    sql = "INSERT INTO api_tokens (user_id, name, token_hash) VALUES ($1, $2, $3) RETURNING *"
+    token = await tx.write_one(Token, "api_tokens", sql, user.id, name, _digest(secret))
+    return Credential(user, token.id, secret)
+
+
+async def get_token(tx: Transaction, token_id: UUID) -> Token | None:
+    return await tx.first(Token, "SELECT * FROM api_tokens WHERE id = $1", token_id)
+
+
+async def tokens_of(tx: Transaction, user_id: UUID) -> list[Token]:
+    sql = "SELECT * FROM api_tokens WHERE user_id = $1 ORDER BY created_at"
+    return await tx.all(Token, sql, user_id)
+
+
+async def revoke_token(tx: Transaction, token_id: UUID) -> Token:
+    sql = "UPDATE api_tokens SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 RETURNING *"
+    return await tx.write_one(Token, "api_tokens", sql, token_id)

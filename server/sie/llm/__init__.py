@@ -1,0 +1,1 @@
+"""Adapters for pretrained models."""

@@ -1,0 +1,67 @@
+"""Text to unit vectors, computed on this machine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sie.errors import UnavailableError
+
+if TYPE_CHECKING:
+    from fastembed import TextEmbedding
+
+Vectors = NDArray[np.float32]
+
+# Small models are trained on about 256 tokens, and attention costs the square of the length.
+_MAX_CHARS = 1200
+
+
+@dataclass(frozen=True)
+class Embedder:
+    """Names a mean-pooled ONNX model. Each process loads it on first use."""
+
+    model: str
+    file: str
+    cache_dir: Path
+
+    @property
+    def name(self) -> str:
+        return f"{self.model}/{self.file}"
+
+    def one(self, text: str) -> Vectors:
+        return _embed(self, text[:_MAX_CHARS])
+
+    def many(self, texts: Sequence[str]) -> Vectors:
+        """Singly, because a quantised model's vectors vary with the rest of the batch."""
+        return np.array([self.one(text) for text in texts], dtype=np.float32)
+
+
+def unit(vector: Vectors) -> Vectors:
+    return vector / np.float32(np.linalg.norm(vector) or 1)
+
+
+@lru_cache(maxsize=4096)
+def _embed(embedder: Embedder, text: str) -> Vectors:
+    (vector,) = _load(embedder).embed([text])
+    return vector.astype(np.float32)
+
+
+@cache
+def _load(embedder: Embedder) -> "TextEmbedding":
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    TextEmbedding.add_custom_model(
+        embedder.name, PoolingType.MEAN, True, ModelSource(hf=embedder.model), 0, embedder.file
+    )
+    try:
+        return TextEmbedding(embedder.name, cache_dir=str(embedder.cache_dir), threads=1)
+    except ValueError as fault:
+        raise UnavailableError(
+            f"Cannot load the embedding model {embedder.name}. It is downloaded once, from "
+            f"huggingface.co into {embedder.cache_dir}. Check the network and SIE_EMBEDDING_MODEL."
+        ) from fault

@@ -1,0 +1,74 @@
+"""Redis as a cache and never the only copy: without it the server is slower and still right."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from typing import Self, TypeVar
+
+import orjson
+import structlog
+from redis.asyncio import Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
+
+from sie.storage.codec import dump, load
+
+T = TypeVar("T")
+
+_TIMEOUT_SECONDS = 0.5
+_PAUSE_AFTER_FAULT_SECONDS = 5.0
+
+log = structlog.get_logger()
+
+
+class Cache:
+    def __init__(self, redis: Redis) -> None:
+        self._redis = redis
+        self._under_way: dict[str, asyncio.Task[bytes]] = {}
+        self._paused_until = 0.0
+
+    @classmethod
+    @asynccontextmanager
+    async def connect(cls, url: str) -> AsyncIterator[Self]:
+        async with Redis.from_url(
+            url,
+            socket_timeout=_TIMEOUT_SECONDS,
+            socket_connect_timeout=_TIMEOUT_SECONDS,
+            retry=Retry(NoBackoff(), 1),
+        ) as redis:
+            yield cls(redis)
+
+    async def is_reachable(self) -> bool:
+        return bool(await self._command("PING"))
+
+    async def remember(
+        self, key: str, lifetime: timedelta, model: type[T], compute: Callable[[], Awaitable[T]]
+    ) -> T:
+        """Equal requests that arrive together share one computation."""
+        task = self._under_way.get(key)
+        if task is None:
+            task = self._under_way[key] = asyncio.create_task(self._fetch(key, lifetime, compute))
+            task.add_done_callback(lambda _: self._under_way.pop(key))
+        return load(model, orjson.loads(await asyncio.shield(task)))
+
+    async def _fetch(
+        self, key: str, lifetime: timedelta, compute: Callable[[], Awaitable[object]]
+    ) -> bytes:
+        value = await self._command("GET", key)
+        if not isinstance(value, bytes):
+            value = dump(await compute())
+            await self._command("SET", key, value, "EX", int(lifetime.total_seconds()))
+        return value
+
+    async def _command(self, *command: str | bytes | int) -> object:
+        if time.monotonic() < self._paused_until:
+            return None
+        try:
+            return await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
+        except RedisError as fault:
+            self._paused_until = time.monotonic() + _PAUSE_AFTER_FAULT_SECONDS
+            log.warning("redis_unavailable", fault=type(fault).__name__)
+            return None

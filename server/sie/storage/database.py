@@ -1,0 +1,145 @@
+"""Transactions that are confined to one tenant and cannot commit an unaudited write."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeVar
+from uuid import UUID
+
+import asyncpg
+import orjson
+from pgvector.asyncpg import register_vector
+
+from sie.errors import UnavailableError
+from sie.storage.codec import dump, load
+
+T = TypeVar("T")
+RowsByTable = dict[str, list[asyncpg.Record]]
+
+POOL_SIZE = 10
+CONNECTION_FAULTS = (
+    OSError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.TooManyConnectionsError,
+)
+
+
+@dataclass
+class Transaction:
+    connection: asyncpg.Connection
+    tenant_id: UUID
+    written: RowsByTable = field(default_factory=dict)
+    removed: RowsByTable = field(default_factory=dict)
+
+    async def all(self, model: type[T], sql: str, *arguments: object) -> list[T]:
+        return _load_rows(model, await self.connection.fetch(sql, *arguments))
+
+    async def first(self, model: type[T], sql: str, *arguments: object) -> T | None:
+        row = await self.connection.fetchrow(sql, *arguments)
+        return None if row is None else load(model, dict(row))
+
+    async def write(self, table: str, sql: str, *arguments: object) -> list[asyncpg.Record]:
+        """Run an INSERT or UPDATE, and hold the rows that it returns for the next audit entry."""
+        return await self._hold(self.written, table, sql, arguments)
+
+    async def write_one(self, model: type[T], table: str, sql: str, *arguments: object) -> T:
+        (row,) = await self.write(table, sql, *arguments)
+        return load(model, dict(row))
+
+    async def remove(self, table: str, sql: str, *arguments: object) -> list[asyncpg.Record]:
+        return await self._hold(self.removed, table, sql, arguments)
+
+    async def lock(self, stream_id: UUID) -> None:
+        """Wait for other writers of this decision or tenant; later statements see their work."""
+        await self.connection.execute("SELECT lock_stream($1)", stream_id)
+
+    async def _hold(
+        self, held: RowsByTable, table: str, sql: str, arguments: Iterable[object]
+    ) -> list[asyncpg.Record]:
+        if rows := await self.connection.fetch(sql, *arguments):
+            held.setdefault(table, []).extend(rows)
+        return rows
+
+
+class Database:
+    def __init__(self, pool: asyncpg.Pool) -> None:
+        self._pool = pool
+        # The pool lets newcomers overtake waiters, which doubles tail latency. This is fair.
+        self._turns = asyncio.Semaphore(POOL_SIZE)
+
+    @classmethod
+    @asynccontextmanager
+    async def connect(cls, url: str) -> AsyncIterator[Self]:
+        async with asyncpg.create_pool(
+            url, min_size=1, max_size=POOL_SIZE, timeout=10, init=_add_codecs, reset=_keep_session
+        ) as pool:
+            yield cls(pool)
+
+    def reading(self, tenant_id: UUID) -> AbstractAsyncContextManager[Transaction]:
+        return self._transaction(tenant_id, "ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
+    def writing(self, tenant_id: UUID) -> AbstractAsyncContextManager[Transaction]:
+        return self._transaction(tenant_id, "ISOLATION LEVEL READ COMMITTED")
+
+    async def check(self) -> None:
+        async with self.without_tenant() as connection:
+            await connection.execute("SELECT")
+
+    @asynccontextmanager
+    async def without_tenant(self) -> AsyncIterator[asyncpg.Connection]:
+        """A connection that sees no tenant's rows."""
+        with _faults_as_unavailable():
+            async with self._turns, self._pool.acquire() as connection:
+                yield connection  # type: ignore[misc]
+
+    @asynccontextmanager
+    async def _transaction(self, tenant_id: UUID, mode: str) -> AsyncIterator[Transaction]:
+        async with self.without_tenant() as connection:
+            transaction = Transaction(connection, tenant_id)
+            try:
+                # One round trip for both. A UUID's hex digits need no escaping.
+                await connection.execute(
+                    f"BEGIN {mode}; SET LOCAL sie.tenant_id = '{tenant_id.hex}'"
+                )
+                yield transaction
+                if unaudited := [*transaction.written, *transaction.removed]:
+                    raise RuntimeError(f"No audit entry covers the write to {unaudited}")
+            except CONNECTION_FAULTS:
+                raise
+            except BaseException:
+                await connection.execute("ROLLBACK")
+                raise
+            await connection.execute("COMMIT")
+
+
+def _load_rows(model: type[T], rows: list[asyncpg.Record]) -> list[T]:
+    return load(list[model], [dict(row) for row in rows])  # type: ignore[valid-type]
+
+
+@contextmanager
+def _faults_as_unavailable() -> Iterator[None]:
+    try:
+        yield
+    except CONNECTION_FAULTS as fault:
+        raise UnavailableError("The database cannot be reached. Try again shortly.") from fault
+
+
+async def _add_codecs(connection: asyncpg.Connection) -> None:
+    await register_vector(connection)
+    await connection.set_type_codec(
+        "jsonb", schema="pg_catalog", format="binary", encoder=_to_jsonb, decoder=_from_jsonb
+    )
+
+
+def _to_jsonb(value: object) -> bytes:
+    return b"\x01" + dump(value)  # The binary form is a version byte, then the text.
+
+
+def _from_jsonb(data: bytes) -> Any:
+    return orjson.loads(data[1:])
+
+
+async def _keep_session(connection: asyncpg.Connection) -> None:
+    """Requests leave no session state, so the pool's reset query would be a wasted round trip."""

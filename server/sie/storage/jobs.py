@@ -1,0 +1,74 @@
+"""Work done after a commit. A job holds only IDs, and is rolled back with its transaction."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from datetime import timedelta
+from uuid import UUID
+
+import asyncpg
+import structlog
+from pgqueuer import Job, Queries, QueueManager
+from pgqueuer.errors import RetryRequested
+from tenacity import retry, retry_if_exception_type, wait_exponential
+
+from sie.storage.database import Transaction
+
+Handler = Callable[[UUID, UUID], Awaitable[None]]
+"""Takes the tenant and the subject. It may run more than once."""
+
+MAX_ATTEMPTS = 12
+_MAX_DELAY = timedelta(hours=6)
+
+log = structlog.get_logger()
+
+
+async def enqueue(
+    transaction: Transaction, job: str, *subject_ids: UUID, delay: timedelta | None = None
+) -> None:
+    if count := len(subject_ids):
+        payloads: list[bytes | None] = [
+            transaction.tenant_id.bytes + subject_id.bytes for subject_id in subject_ids
+        ]
+        queries = Queries.from_asyncpg_connection(transaction.connection)
+        await queries.enqueue([job] * count, payloads, [0] * count, [delay] * count)
+
+
+@retry(
+    retry=retry_if_exception_type(Exception),
+    wait=wait_exponential(max=5),
+    before_sleep=lambda _: log.warning("job_queue_reconnecting"),
+)
+async def work(url: str, handlers: Mapping[str, Handler]) -> None:
+    """Run jobs until cancelled, through any loss of the database."""
+    connection = await asyncpg.connect(url)
+    try:
+        manager = QueueManager(Queries.from_asyncpg_connection(connection))
+        for name, handler in handlers.items():
+            manager.entrypoint(name)(_with_backoff(handler))
+        running = asyncio.create_task(
+            manager.run(dequeue_timeout=timedelta(seconds=5), batch_size=4, max_concurrent_tasks=8)
+        )
+        try:
+            await asyncio.shield(running)
+        finally:
+            manager.shutdown.set()
+            await running
+    finally:
+        await connection.close()
+
+
+def _with_backoff(handler: Handler) -> Callable[[Job], Awaitable[None]]:
+    async def run(job: Job) -> None:
+        assert job.payload is not None
+        try:
+            await handler(UUID(bytes=job.payload[:16]), UUID(bytes=job.payload[16:]))
+        except Exception as fault:
+            # Only the type goes on: the queue's log is shared, and a message may quote a tenant.
+            reason = type(fault).__name__
+            log.warning("job_failed", job=job.entrypoint, attempt=job.attempts + 1, fault=reason)
+            if job.attempts + 1 >= MAX_ATTEMPTS:
+                raise RuntimeError(reason) from None
+            delay = min(timedelta(seconds=3**job.attempts), _MAX_DELAY)
+            raise RetryRequested(delay=delay, reason=reason) from None
+
+    return run
