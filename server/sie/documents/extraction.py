@@ -41,10 +41,7 @@ def _extract(content: bytes, filename: str, depth: int) -> Extracted:
         raise BadInputError(f"This type of file is not supported. Use one of: {supported}.")
     if not content:
         raise BadInputError("The file is empty.")
-    if len(content) > formats.MAX_FILE_BYTES:
-        raise LimitExceededError(
-            f"The file is larger than {formats.MAX_FILE_BYTES // 2**20} MB. Split it up."
-        )
+    formats.check_size(len(content))
     extracted = _mail(content, depth) if suffix == ".eml" else _document(content, suffix)
     formats.check_text_length(len(extracted.text))
     if not re.search(r"\w", extracted.text):

@@ -30,3 +30,10 @@ def check_text_length(characters: int) -> None:
         raise LimitExceededError(
             f"The file holds more than {MAX_TEXT_CHARACTERS:,} characters of text. Split it up."
         )
+
+
+def check_size(byte_count: int) -> None:
+    if byte_count > MAX_FILE_BYTES:
+        raise LimitExceededError(
+            f"The file is larger than {MAX_FILE_BYTES // 2**20} MB. Split it up."
+        )

@@ -1,0 +1,110 @@
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import date, datetime
+from enum import StrEnum
+from textwrap import shorten
+from uuid import UUID
+
+from sie.access.model import CollaboratorRole
+from sie.errors import BadInputError
+from sie.identity.model import User
+from sie.text import inputs
+
+MAX_OPTIONS = 12
+
+
+class DecisionStatus(StrEnum):
+    INQUIRY = "inquiry"
+    EVALUATION = "evaluation"
+    APPROVED = "approved"
+    WITHDRAWN = "withdrawn"
+    SUPERSEDED = "superseded"
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    """A decision in its initiator's own words: all that evidence and questions are drawn from."""
+
+    title: str
+    description: str = ""
+    decision_type: str = "general"
+    scope: str = ""
+    options: tuple[str, ...] = ()
+    as_of: date | None = None
+
+    @property
+    def day(self) -> date:
+        return self.as_of or date.today()  # noqa: DTZ011
+
+    @property
+    def headline(self) -> str:
+        kind = "" if self.decision_type == "general" else self.decision_type.replace("_", " ")
+        return "; ".join(filter(None, (self.title, self.scope, kind)))
+
+    @property
+    def text(self) -> str:
+        parts = (self.title, self.description, self.scope, *self.options)
+        return " ".join(part if part[-1] in ".?!" else f"{part}." for part in parts if part)
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    """A brief as it was sent, with any part left out."""
+
+    title: str | None = None
+    description: str | None = None
+    decision_type: str | None = None
+    scope: str | None = None
+    options: Sequence[str] | None = None
+    as_of: date | None = None
+
+    def checked(self) -> Brief:
+        description = inputs.optional_text("description", self.description)
+        if self.title is None and not description:
+            raise BadInputError("Give a title for a new decision, or the decisionId of an old one.")
+        title = shorten(description, 120, placeholder="…") if self.title is None else self.title
+        decision_type = inputs.optional_text(
+            "decisionType", self.decision_type, inputs.MAX_NAME_CHARS
+        )
+        return Brief(
+            inputs.required_text("title", title, inputs.MAX_TITLE_CHARS),
+            description,
+            decision_type or "general",
+            inputs.optional_text("scope", self.scope, inputs.MAX_TITLE_CHARS),
+            inputs.text_list("options", self.options, inputs.MAX_TITLE_CHARS, MAX_OPTIONS),
+            self.as_of,
+        )
+
+    def agrees_with(self, brief: Brief) -> bool:
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        return Description(**asdict(brief) | given).checked() == brief
+
+
+@dataclass(frozen=True, slots=True)
+class Collaborator:
+    user: User
+    role: CollaboratorRole
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    id: UUID
+    brief: Brief
+    external_ref: str | None
+    status: DecisionStatus
+    created_by: UUID
+    created_at: datetime
+    collaborators: tuple[Collaborator, ...]
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in (DecisionStatus.INQUIRY, DecisionStatus.EVALUATION)
+
+    def seat_of(self, user: User) -> CollaboratorRole | None:
+        return next((each.role for each in self.collaborators if each.user.id == user.id), None)
+
+
+@dataclass(frozen=True, slots=True)
+class DecisionFilter:
+    status: DecisionStatus | None = None
+    search: str | None = None

@@ -1,0 +1,131 @@
+"""The sentences of a document that a question could rest on, and how well each can be quoted."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from sie.documents.passages import Passage
+from sie.evidence.cues import CUES, SIGNS
+from sie.evidence.kinds import Sentence, recognise
+from sie.evidence.model import Finding
+from sie.text.markup import ADDRESS, plain
+from sie.text.outline import Form, Statement
+from sie.text.quantities import Measure, quantities
+from sie.text.terms import STOP_WORDS, content_words, words
+
+MAX_QUOTE_CHARS = 300
+_MIN_CONTENT_WORDS = 4
+# Rows of a longer table are data to be summed, and say little one at a time.
+_MAX_TABLE_ROWS = 30
+_MAX_TABLE_COLUMNS = 6
+
+_MINUTES = re.compile(r"\b(?:minutes|meeting|transcript|chat)\b", re.IGNORECASE)
+_SPEAKER = re.compile(r"(?:[A-Z][\w.-]+(?: [A-Z][\w.-]+)?:|[\[(]@?[\w .-]{2,25}[\])]:?) (?=\S)")
+_FIRST_PERSON = re.compile(r"\bI\b")
+_NOT_PROSE = re.compile(r"[{}<>=_\\\[\]]|\w/\w+/|\b\d\d:\d\d\b|#\d+|\w\(\)|\$\w*[A-Za-z]{3}")
+_POINTS_ELSEWHERE = re.compile(r"\b(?:above|below|following|see|here)\b(?! [\d$€£])", re.IGNORECASE)
+
+
+def salience(passage: Passage) -> float:
+    """From 0 to 1: how far its most telling sentence shows figures, causes, limits and rules."""
+    return max(map(_salience, passage.statements))
+
+
+def _salience(statement: Statement) -> float:
+    text = statement.text
+    if statement.form is Form.OTHER or len(content_words(text)) < _MIN_CONTENT_WORDS:
+        return 0.0
+    measures = {amount.measure for amount in quantities(text)}
+    signs = len(measures) + sum(sign.search(text) is not None for sign in SIGNS) - ("?" in text)
+    length = min(text.count(" ") / 30, 1)
+    return max(0, 0.15 * min(signs, 4) + 0.2 * length + 0.2 * (Measure.SHARE in measures))
+
+
+def find(text: str, title: str, passages: Sequence[Passage]) -> list[list[Finding]]:
+    """One list for each passage."""
+    statements = [statement for passage in passages for statement in passage.statements]
+    opinions = set(_opinions(statements, is_minutes=_MINUTES.search(title) is not None))
+    table_rows = Counter((each.headings, each.lead) for each in statements if each.form is Form.ROW)
+    return [
+        [
+            finding
+            for position, statement in enumerate(passage.statements)
+            if _is_quotable(statement, table_rows[statement.headings, statement.lead])
+            and (finding := _finding(text, passage, position, statement.start in opinions))
+        ]
+        for passage in passages
+    ]
+
+
+def _opinions(statements: Sequence[Statement], *, is_minutes: bool) -> Iterator[int]:
+    """A sentence in minutes is one person's view, unless it records a resolution."""
+    for statement in statements if is_minutes else ():
+        if _FIRST_PERSON.search(statement.text) or not CUES["resolution"].search(statement.text):
+            yield statement.start
+
+
+def _is_quotable(statement: Statement, table_rows: int) -> bool:
+    if statement.form is Form.ROW:
+        return table_rows <= _MAX_TABLE_ROWS and statement.lead.count("|") < _MAX_TABLE_COLUMNS
+    return (
+        statement.form in (Form.SENTENCE, Form.ITEM, Form.OPEN_TASK)
+        and len(content_words(statement.text)) >= _MIN_CONTENT_WORDS
+    )
+
+
+def _finding(text: str, passage: Passage, position: int, is_opinion: bool) -> Finding | None:
+    statement = passage.statements[position]
+    kinds, slots = recognise(Sentence(statement, quantities(statement.text), is_opinion))
+    if not kinds:
+        return None
+    start, end = _span(text, passage.statements, position, is_opinion)
+    is_row = statement.form is Form.ROW
+    quote = statement.text.strip("| ") if is_row else plain(text[start:end])
+    if len(quote) > MAX_QUOTE_CHARS or "?" in quote or ADDRESS.search(quote):
+        return None
+    return Finding(
+        start - passage.start,
+        end - passage.start,
+        quote,
+        kinds,
+        slots,
+        clarity=0.5 if is_row else _clarity(quote),
+        section=statement.headings[-1] if statement.headings else "",
+        table_header=statement.lead.strip("| ") if is_row else "",
+        is_opinion=is_opinion,
+    )
+
+
+def _span(
+    text: str, statements: Sequence[Statement], position: int, is_opinion: bool
+) -> tuple[int, int]:
+    """The statement, with the sentence that it leans on or the items that it introduces."""
+    first = last = statements[position]
+    if position and not first.opens_block and CUES["leaning"].match(first.text):
+        before = statements[position - 1]
+        if len(before.text) + len(first.text) < MAX_QUOTE_CHARS and "?" not in before.text:
+            first = before
+    if last.text.endswith(":"):
+        for item in statements[position + 1 :]:
+            if item.form is not Form.ITEM or item.end - first.start > MAX_QUOTE_CHARS:
+                break
+            last = item
+    speaker = _SPEAKER.match(text, first.start) if is_opinion else None
+    return speaker.end() if speaker else first.start, last.end
+
+
+def _clarity(quote: str) -> float:
+    said = words(quote)
+    flaws = (
+        0.4 * (CUES["leaning"].match(quote) is not None)
+        + 0.4 * quote.endswith((":", ","))
+        + 0.3 * min(len(_NOT_PROSE.findall(quote)), 2)
+        + 0.3 * (quote.count("(") != quote.count(")"))
+        + 0.3 * (sum(word in STOP_WORDS for word in said) < len(said) / 6)
+        + 0.2 * quote[:1].islower()
+        + 0.2 * (len(said) < 9)
+        + 0.15 * (_POINTS_ELSEWHERE.search(quote) is not None)
+        + 0.1 * (quote[-1:].isalnum())
+        + max(0, len(quote) - 180) / 500
+    )
+    return round(max(0, 1 - flaws), 2)

@@ -1,0 +1,54 @@
+"""What to search for: the decision's own words, and what usually bears on its themes."""
+
+import math
+from collections import Counter
+from functools import cache
+
+import numpy as np
+
+from sie.decisions.model import Brief
+from sie.evidence.model import Lane, Query
+from sie.llm.embeddings import Embedder, Vectors
+from sie.text import wording
+from sie.text.terms import terms
+
+THEMES = wording.read("sie.evidence", "themes.toml")
+
+_SIGNS = [frozenset(terms(theme["signs"])) for theme in THEMES.values()]
+_THEMES_PER_DECISION = 3
+_MAX_TERMS = 60
+# One shared word counts as much as this difference in cosine, and makes a theme e times likelier.
+_SIGN_WEIGHT = 0.12
+
+
+def build(brief: Brief, embedder: Embedder) -> Query:
+    whole, headline = embedder.one(brief.text), embedder.one(brief.headline)
+    headline_terms = set(terms(brief.headline))
+    counts = Counter(terms(f"{brief.headline} {brief.text}"))
+    own_terms = {
+        term: 2.0 if term in headline_terms else math.sqrt(min(count, 3))
+        for term, count in counts.most_common(_MAX_TERMS)
+    }
+    themes = _themes(_sign_vectors(embedder) @ (whole + headline) / 2, headline_terms, set(counts))
+    theme_terms = {
+        term: weight
+        for name, weight in reversed(themes.items())
+        for term in terms(THEMES[name]["words"])
+    }
+    probes = np.array([embedder.many([THEMES[name][lane] for lane in Lane]) for name in themes])
+    return Query(brief.day, whole, headline, themes, probes, own_terms, theme_terms)
+
+
+def _themes(similarity: np.ndarray, headline: set[str], everywhere: set[str]) -> dict[str, float]:
+    shared = [math.sqrt(len(signs & headline) + len(signs & everywhere)) for signs in _SIGNS]
+    likelihood = np.exp(similarity / _SIGN_WEIGHT + shared)
+    names = list(THEMES)
+    return {
+        names[position]: round(float(likelihood[position] / likelihood.max()), 3) or 0.001
+        for position in np.argsort(-likelihood, kind="stable")[:_THEMES_PER_DECISION]
+    }
+
+
+@cache
+def _sign_vectors(embedder: Embedder) -> Vectors:
+    return embedder.many([theme["signs"] for theme in THEMES.values()])

@@ -1,0 +1,71 @@
+"""Hybrid search: by meaning and by words, then one step out across the concept graph."""
+
+import math
+from datetime import UTC, datetime
+
+import asyncpg
+import numpy as np
+
+from sie.access.model import DomainScope
+from sie.evidence import lexical, store
+from sie.evidence.model import Evidence, Finding, Hit, Query, Snippet, Source
+from sie.evidence.ranking import Candidate, Pool, Ranked
+from sie.llm.embeddings import unit
+from sie.storage.codec import load
+from sie.storage.database import Transaction
+
+_CANDIDATES_PER_SEARCH = 100
+_SEED_PASSAGES = 15
+
+
+async def retrieve(tx: Transaction, query: Query, domains: DomainScope, limit: int) -> Evidence:
+    shelf = await store.shelf(tx, query.day, domains)
+    known = await shelf.frequencies({*query.own_terms, *query.theme_terms})
+    own, theme = known.weigh(query.own_terms), known.weigh(query.theme_terms)
+
+    direction = unit(query.whole + query.headline + query.probes[0].mean(0))
+    found = await shelf.nearest(direction, _CANDIDATES_PER_SEARCH)
+    found |= await shelf.by_concepts(known.affordable(_sum(own, theme)), _CANDIDATES_PER_SEARCH)
+    if not found:
+        return Evidence(query, (), {})
+    pool = Pool(query, [Candidate.of(row) for row in await shelf.candidates(found)])
+
+    order = np.argsort(-pool.topicality(own, theme, {}), kind="stable")
+    seeds = [pool.candidates[position].terms for position in order[:_SEED_PASSAGES]]
+    linked = await shelf.frequencies(lexical.shared_concepts(seeds))
+    related = linked.related(seeds)
+    reached = await shelf.by_concepts(linked.affordable(related), _CANDIDATES_PER_SEARCH // 2)
+    more = [Candidate.of(row) for row in await shelf.candidates(reached - found)]
+    pool = Pool(query, [*pool.candidates, *more])
+
+    ranked = pool.ranked(pool.topicality(own, theme, related), limit)
+    contents = await shelf.contents(each.passage_id for each in ranked)
+    now = datetime.now(UTC)
+    hits = tuple(_hit(each, contents[each.passage_id], len(direction), now) for each in ranked)
+    return Evidence(query, hits, _sum(own, theme, related))
+
+
+def _sum(*queries: lexical.Weights) -> dict[str, float]:
+    """Each query counts equally, however many terms it has."""
+    total: dict[str, float] = {}
+    for query in queries:
+        norm = math.hypot(*query.values())
+        for term, weight in query.items():
+            total[term] = total.get(term, 0) + weight / norm
+    return total
+
+
+def _hit(ranked: Ranked, row: asyncpg.Record, width: int, now: datetime) -> Hit:
+    snippet = Snippet(
+        source=load(Source, dict(row)),
+        text=row["text"],
+        start=row["start"],
+        page=row["page"],
+        section=row["section"],
+        lane=ranked.lane,
+        relevance=round(1 / (1 + math.exp((5 - ranked.score) / 1.5)), 3),
+        retrieved_at=now,
+    )
+    vectors = np.frombuffer(row["finding_embeddings"], "<f2").reshape(-1, width)
+    findings = load(tuple[Finding, ...], row["findings"])
+    return Hit(snippet, ranked.score, ranked.topicality, findings, vectors.astype(np.float32))

@@ -1,0 +1,166 @@
+"""The search index: passages with their vectors, and the concept graph."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from uuid import UUID
+
+import asyncpg
+from pgvector import HalfVector
+
+from sie.access.model import DomainScope
+from sie.evidence import lexical
+from sie.evidence.model import IndexedPassage
+from sie.llm.embeddings import Vectors
+from sie.storage.database import Transaction
+
+# Up to this many passages an exact search takes a few milliseconds, and always gives one answer.
+EXACT_SEARCH_LIMIT = 10_000
+
+_ADD_PASSAGES = """
+INSERT INTO passages (
+    document_id, position, start, page, salience, embedding, terms, section, text, findings,
+    finding_embeddings
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+RETURNING id
+"""
+
+_ADD_LINKS = """
+INSERT INTO concept_links (document_id, term, passage_ids, weights)
+SELECT $1, term, array_agg(passage_id), array_agg(weight)
+FROM unnest($2::text[], $3::bigint[], $4::real[]) AS link (term, passage_id, weight)
+GROUP BY term
+"""
+
+_COUNT_CONCEPTS = """
+INSERT INTO concepts (term, passage_count)
+SELECT term, $2 * cardinality(passage_ids) FROM concept_links WHERE document_id = $1
+ON CONFLICT (tenant_id, term)
+DO UPDATE SET passage_count = concepts.passage_count + excluded.passage_count
+"""
+
+_ELIGIBLE = """
+SELECT id FROM documents
+WHERE withdrawn_at IS NULL AND (date IS NULL OR date <= $1)
+  AND ($2::text[] IS NULL OR domain IS NULL OR domain = ANY($2))
+"""
+
+_BY_CONCEPTS = f"""
+SELECT link.passage_id AS id
+FROM unnest($4::text[], $5::float8[]) AS wanted (term, weight)
+JOIN concept_links c ON c.term = wanted.term COLLATE "C",
+LATERAL unnest(c.passage_ids, c.weights) AS link (passage_id, weight)
+WHERE c.term = ANY($4) AND c.document_id IN ({_ELIGIBLE})
+GROUP BY link.passage_id
+ORDER BY sum(link.weight * wanted.weight) DESC, link.passage_id
+LIMIT $3
+"""
+
+_NEAREST_EXACTLY = f"""
+SELECT id FROM passages WHERE document_id = ANY(ARRAY({_ELIGIBLE}))
+ORDER BY embedding <#> $4, id LIMIT $3
+"""
+
+_NEAREST_BY_INDEX = f"""
+SELECT id FROM passages
+WHERE vector_dims(embedding) = {{width}} AND (document_id IN ({_ELIGIBLE})) IS TRUE
+ORDER BY embedding::halfvec({{width}}) <#> $4 LIMIT $3
+"""
+
+_CANDIDATES = """
+SELECT p.id, p.position, p.salience, p.terms, p.embedding, p.document_id,
+    d.path, d.date, d.document_type, d.severity
+FROM passages p JOIN documents d ON d.id = p.document_id
+WHERE p.id = ANY($1)
+"""
+
+_CONTENTS = """
+SELECT p.id AS passage_id, p.start, p.page, p.section, p.text, p.findings, p.finding_embeddings,
+    d.id, d.version, d.path, d.title, d.document_type, d.date, d.severity
+FROM passages p JOIN documents d ON d.id = p.document_id
+WHERE p.id = ANY($1)
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Shelf:
+    """The part of a tenant's index that one search may draw on."""
+
+    tx: Transaction
+    as_of: date
+    domains: DomainScope
+    passages: int
+
+    async def frequencies(self, terms: Iterable[str]) -> lexical.Frequencies:
+        sql = "SELECT term, passage_count FROM concepts WHERE term = ANY($1)"
+        rows = await self.tx.connection.fetch(sql, list(terms))
+        return lexical.Frequencies(self.passages, {row[0]: row[1] for row in rows})
+
+    async def by_concepts(self, weights: lexical.Weights, limit: int) -> set[int]:
+        return await self._ids(_BY_CONCEPTS, limit, list(weights), list(weights.values()))
+
+    async def nearest(self, vector: Vectors, limit: int) -> set[int]:
+        if self.passages <= EXACT_SEARCH_LIMIT:
+            return await self._ids(_NEAREST_EXACTLY, limit, HalfVector(vector))
+        # Without an iterative scan, other tenants' rows use up the index's candidates.
+        await self.tx.connection.execute(
+            "SET LOCAL hnsw.iterative_scan = relaxed_order; SET LOCAL hnsw.ef_search = 200"
+        )
+        sql = _NEAREST_BY_INDEX.format(width=len(vector))
+        return await self._ids(sql, limit, HalfVector(vector))
+
+    async def candidates(self, passage_ids: Iterable[int]) -> list[asyncpg.Record]:
+        return await self.tx.connection.fetch(_CANDIDATES, list(passage_ids))
+
+    async def contents(self, passage_ids: Iterable[int]) -> dict[int, asyncpg.Record]:
+        rows = await self.tx.connection.fetch(_CONTENTS, list(passage_ids))
+        return {row["passage_id"]: row for row in rows}
+
+    async def _ids(self, sql: str, limit: int, *arguments: object) -> set[int]:
+        rows = await self.tx.connection.fetch(sql, self.as_of, self.domains, limit, *arguments)
+        return {row["id"] for row in rows}
+
+
+async def shelf(tx: Transaction, as_of: date, domains: DomainScope) -> Shelf:
+    sql = "SELECT coalesce(sum(passage_count), 0) FROM document_indexes"
+    return Shelf(tx, as_of, domains, await tx.connection.fetchval(sql))
+
+
+async def stale_documents(tx: Transaction, indexer: str) -> list[UUID]:
+    sql = "SELECT document_id FROM document_indexes WHERE indexer <> $1"
+    return [row["document_id"] for row in await tx.connection.fetch(sql, indexer)]
+
+
+async def clear(tx: Transaction, document_id: UUID) -> None:
+    """The caller holds the tenant's lock, as for `replace`: concepts are shared rows."""
+    await tx.connection.execute(_COUNT_CONCEPTS, document_id, -1)
+    for table in ("concept_links", "passages", "document_indexes"):
+        await tx.connection.execute(f"DELETE FROM {table} WHERE document_id = $1", document_id)
+
+
+async def replace(
+    tx: Transaction, document_id: UUID, passages: Sequence[IndexedPassage], indexer: str
+) -> None:
+    await clear(tx, document_id)
+    added = await tx.connection.fetchmany(
+        _ADD_PASSAGES,
+        (
+            (
+                *(document_id, position, it.start, it.page, it.salience, HalfVector(it.embedding)),
+                *(it.terms, it.section, it.text, it.findings, it.finding_embeddings),
+            )
+            for position, it in enumerate(passages)
+        ),
+    )
+    links = [
+        (term, row["id"], weight)
+        for row, passage in zip(added, passages, strict=True)
+        for term, weight in lexical.term_weights(passage.terms).items()
+    ]
+    if links:
+        await tx.connection.execute(_ADD_LINKS, document_id, *zip(*links, strict=True))
+        await tx.connection.execute(_COUNT_CONCEPTS, document_id, 1)
+    await tx.connection.execute(
+        "INSERT INTO document_indexes (document_id, indexer, passage_count) VALUES ($1, $2, $3)",
+        *(document_id, indexer, len(passages)),
+    )

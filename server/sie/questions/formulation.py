@@ -1,0 +1,116 @@
+"""Asks for each fact, from the patterns in asks/."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sie.decisions.model import Brief
+from sie.evidence.cues import compile_cue
+from sie.evidence.model import Kind
+from sie.questions import slots
+from sie.questions.model import Candidate, Category, Fact, Origin
+from sie.text import wording
+
+ASKS = {
+    theme: categories
+    for name in ("general", "money", "operations", "people")
+    for theme, categories in wording.read("sie.questions", f"asks/{name}.toml").items()
+}
+
+_SHORTHAND = {
+    "{share}": r"[\d.]+%",
+    "{price}": r"costs?|spend\w*|pay|paying|bills?|rent|budget|fees?|prices?|per (?:month|year)",
+    "{change}": r"grew|rose|fell|drop\w*|increased?|decreased?|declined?|(?:up|down)(?= \d)|growth",
+}
+_MIN_THEME_WEIGHT = 0.3
+A = dict(theme=0.35, about=0.15, kind=0.1, slot=0.1)
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    theme: str
+    category: Category
+    text: str
+    kinds: tuple[Kind, ...]
+    slot_names: frozenset[str]
+    about: re.Pattern[str] | None
+    not_about: re.Pattern[str] | None
+    when: re.Pattern[str] | None
+    worth: float
+
+    def suits(self, fact: Fact, filled: Mapping[str, str]) -> bool:
+        finding = fact.finding
+        said = f"{finding.table_header} {finding.quote}"
+        return (
+            (not fact.kinds.isdisjoint(self.kinds) if self.kinds else fact.partner is None)
+            and self.slot_names - {"option"} <= filled.keys()
+            and (self.about is None or self.about.search(said) is not None)
+            and (self.not_about is None or self.not_about.search(said) is None)
+        )
+
+
+def _pattern(theme: str, category: str, entry: Mapping[str, Any]) -> Pattern:
+    about, not_about, when = (_cue(entry.get(key)) for key in ("about", "not", "when"))
+    names = slots.names_in(entry["ask"])
+    # The more an ask demands of its premise, the more surely it follows from it.
+    worth = (
+        entry.get("worth", 0)
+        + A["about"] * (about is not None)
+        + A["kind"] * ("on" in entry)
+        + A["slot"] * bool(names - {"option", "options", "since"})
+    )
+    kinds = tuple(map(Kind, entry.get("on", "").split()))
+    return Pattern(
+        theme, Category(category), entry["ask"], kinds, names, about, not_about, when, worth
+    )
+
+
+def _cue(pattern: str | None) -> re.Pattern[str] | None:
+    if pattern is None:
+        return None
+    return compile_cue(re.sub(r"\{[a-z]+\}", lambda name: _SHORTHAND[name[0]], pattern))
+
+
+PATTERNS = tuple(
+    _pattern(theme, category, entry)
+    for theme, categories in ASKS.items()
+    for category, entries in categories.items()
+    for entry in entries
+)
+
+
+def formulate(
+    brief: Brief, themes: Mapping[str, float], facts: Sequence[Fact]
+) -> Iterator[Candidate]:
+    text, ours = brief.text, slots.of_decision(brief)
+    patterns = [
+        (pattern, pattern.worth + A["theme"] * themes.get(pattern.theme, 0))
+        for pattern in PATTERNS
+        if pattern.theme == "general" or themes.get(pattern.theme, 0) >= _MIN_THEME_WEIGHT
+        if pattern.when is None or pattern.when.search(text)
+    ]
+    for fact in facts:
+        filled = {**ours, **fact.slots}
+        if filled.get("group", "").endswith("s"):
+            filled["groups"] = filled["group"]
+        for pattern, worth in patterns:
+            if pattern.suits(fact, filled):
+                kind = _kind(pattern, fact)
+                yield Candidate(
+                    unknown=f"{kind}:{fact.hit.snippet.source.path}"
+                    f"@{fact.hit.snippet.start + fact.finding.start}",
+                    category=pattern.category,
+                    ask=slots.fill(pattern.text, filled),
+                    origin=Origin.EVIDENCE,
+                    kind=kind,
+                    pattern=pattern.text,
+                    score=round(fact.relevance + worth, 3),
+                    fact=fact,
+                )
+
+
+def _kind(pattern: Pattern, fact: Fact) -> str:
+    if "subject" in pattern.slot_names:
+        return "gap"
+    return next((kind for kind in (*pattern.kinds, *Kind) if kind in fact.kinds), Kind.FIGURE)

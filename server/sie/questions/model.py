@@ -1,0 +1,98 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from uuid import UUID
+
+from sie.evidence.model import Finding, Hit, Kind, Snippet
+from sie.llm.embeddings import Vectors
+
+
+class Category(StrEnum):
+    ASSUMPTIONS = "assumptions"
+    PERSPECTIVES = "perspectives"
+    TRADE_OFFS = "trade-offs"
+    FAILURE_MODES = "failure-modes"
+    SECOND_ORDER_EFFECTS = "second-order-effects"
+
+
+class Origin(StrEnum):
+    MODEL = "dynamic-llm"
+    EVIDENCE = "evidence"
+    DEFAULT = "hardcoded"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Fact:
+    """A finding, seen from one decision."""
+
+    hit: Hit
+    finding: Finding
+    embedding: Vectors
+    kinds: frozenset[Kind]
+    slots: Mapping[str, str]
+    relevance: float
+    partner: "Fact | None" = None
+    """The other half of a conflict, a recurrence or a pair of competing priorities."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Candidate:
+    unknown: str
+    """The node of the decision's graph of unknowns that an answer would resolve."""
+    category: Category
+    ask: str
+    origin: Origin
+    kind: str
+    pattern: str
+    score: float
+    fact: Fact | None = None
+    prerequisites: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Draft:
+    unknown: str
+    prerequisites: tuple[str, ...]
+    category: Category
+    premise: str | None
+    ask: str
+    context_snippets: tuple[Snippet, ...]
+    generated_by: Origin
+    kind: str
+    pattern: str
+    required: bool
+
+    @property
+    def text(self) -> str:
+        return f"{self.premise} {self.ask}" if self.premise else self.ask
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Question(Draft):
+    id: UUID
+    decision_id: UUID
+    created_at: datetime
+    domains: tuple[str, ...] = ()
+    """Those that its documents have now."""
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    unknown: str
+    category: Category
+    premise: str | None
+    ask: str
+    generated_by: Origin
+    kind: str
+    score: float
+    selected: bool
+    reason: str
+    document_ids: tuple[UUID, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionSet:
+    drafts: tuple[Draft, ...]
+    """The five required questions in prerequisite order, then optional follow-ups."""
+    diagnostics: tuple[Diagnostic, ...] = field(default=())

@@ -1,0 +1,117 @@
+"""From a decision and its evidence to the questions that people see, deterministically."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from sie.decisions.model import Brief
+from sie.evidence.model import Evidence
+from sie.questions import checks, defaults, facts, pairs, premises, selection, unknowns
+from sie.questions.formulation import ASKS, formulate
+from sie.questions.model import Candidate, Category, Diagnostic, Draft, Origin, QuestionSet
+from sie.simplicity.plain_language import in_plain_language
+from sie.text import wording
+
+# Raise the number when code changes what is asked, so that cached drafts are not reused.
+VERSION = wording.digest(1, ASKS, defaults.BUILT_IN)
+PASSAGES_READ = 40
+
+_SHORTLIST_PER_CATEGORY = 14
+
+
+def generate(brief: Brief, evidence: Evidence, own_defaults: defaults.OwnDefaults) -> QuestionSet:
+    found = facts.gather(brief, evidence)
+    themes = evidence.query.themes
+    foundations = list(unknowns.foundations(brief))
+    proposed = [
+        *_shortlist(list(formulate(brief, themes, [*found, *pairs.paired(found)]))),
+        *foundations,
+        *defaults.candidates(brief, next(iter(themes)), own_defaults),
+    ]
+    decomposed = [part for candidate in proposed for part in unknowns.questionable(candidate)]
+    worded = [_reworded(candidate) for candidate in decomposed]
+    objections = {candidate: checks.objection(candidate) for candidate in worded}
+    sound = [candidate for candidate in worded if objections[candidate] is None]
+
+    chosen = selection.choose(sound)
+    required = unknowns.in_prerequisite_order(chosen)
+    taken = {candidate.unknown for candidate in chosen}
+    optional = [
+        *(part for part in foundations if part.unknown not in taken),
+        *selection.follow_ups(sound, chosen),
+    ]
+    return QuestionSet(
+        drafts=(*(_draft(it, True) for it in required), *(_draft(it, False) for it in optional)),
+        diagnostics=tuple(_diagnostics(objections, chosen)),
+    )
+
+
+def _shortlist(candidates: Sequence[Candidate]) -> Iterator[Candidate]:
+    """The best in each category, with no one ask or fact crowding out the rest."""
+    for category in Category:
+        kept: list[Candidate] = []
+        for each in sorted(
+            (c for c in candidates if c.category is category), key=lambda c: -c.score
+        ):
+            alike = [it for it in kept if it.pattern == each.pattern or it.fact is each.fact]
+            if len(alike) < 3 and len(kept) < _SHORTLIST_PER_CATEGORY:
+                kept.append(each)
+        yield from kept
+
+
+def _reworded(candidate: Candidate) -> Candidate:
+    return replace(candidate, ask=in_plain_language(candidate.ask))
+
+
+def _draft(candidate: Candidate, required: bool) -> Draft:
+    fact = candidate.fact
+    return Draft(
+        unknown=candidate.unknown,
+        prerequisites=candidate.prerequisites,
+        category=candidate.category,
+        premise=premises.premise(fact, candidate.kind) if fact else None,
+        ask=candidate.ask,
+        context_snippets=premises.snippets(fact) if fact else (),
+        generated_by=candidate.origin,
+        kind=candidate.kind,
+        pattern=candidate.pattern,
+        required=required,
+    )
+
+
+def _diagnostics(
+    objections: dict[Candidate, str | None], chosen: Sequence[Candidate]
+) -> Iterator[Diagnostic]:
+    distinct = {(it.unknown, it.ask): it for it in objections}.values()
+    asked = {(it.unknown, it.ask) for it in chosen}
+    losers = sorted(
+        (c for c in distinct if (c.unknown, c.ask) not in asked), key=lambda c: -c.score
+    )
+    for candidate in (*chosen, *losers):
+        fact = candidate.fact
+        yield Diagnostic(
+            unknown=candidate.unknown,
+            category=candidate.category,
+            premise=premises.premise(fact, candidate.kind) if fact else None,
+            ask=candidate.ask,
+            generated_by=candidate.origin,
+            kind=candidate.kind,
+            score=candidate.score,
+            selected=candidate in chosen,
+            reason=objections[candidate] or _verdict(candidate, chosen),
+            document_ids=tuple(it.source.id for it in premises.snippets(fact)) if fact else (),
+        )
+
+
+def _verdict(candidate: Candidate, chosen: Sequence[Candidate]) -> str:
+    winner = next(each for each in chosen if each.category is candidate.category)
+    if winner is candidate and candidate.origin is Origin.DEFAULT:
+        return "No finding in the documents made a better question in this category."
+    if winner is candidate:
+        return "It is the best of its category that adds a new fact to the other four."
+    if candidate.score <= winner.score:
+        return f"It scored {candidate.score:.2f}, against {winner.score:.2f} for the one chosen."
+    (_, how), rival = max(
+        ((selection.overlap(candidate, each), each) for each in chosen if each is not winner),
+        key=lambda entry: entry[0][0],
+    )
+    return f"It {how or 'fits less well with'} the {rival.category} question."

@@ -1,0 +1,50 @@
+"""How a fact is put to the reader: who wrote it, when, and their exact words."""
+
+from dataclasses import replace
+from textwrap import shorten
+
+from sie.evidence.model import Kind, Snippet, Source
+from sie.questions.model import Fact
+from sie.text.quantities import spoken_date
+
+_MAX_NAME_CHARS = 70
+
+
+def premise(fact: Fact, kind: str) -> str:
+    finding = fact.finding
+    where = citation(fact.hit.snippet.source)
+    if kind == Kind.OPEN_ACTION:
+        where += ", an action with no closure recorded there"
+    elif finding.table_header:
+        where += f", in a table of {_short(finding.table_header)}"
+    elif finding.is_opinion:
+        where += ", one view in the discussion"
+    quote = finding.quote.replace("“", "‘").replace("”", "’")
+    return f"{where}: “{quote}”{_second_source(fact)}"
+
+
+def citation(source: Source) -> str:
+    return f"{_short(source.title)} ({spoken_date(source.date) if source.date else 'undated'})"
+
+
+def snippets(fact: Fact) -> tuple[Snippet, ...]:
+    return tuple(
+        replace(each.hit.snippet, quote_span=(each.finding.start, each.finding.end))
+        for each in (fact, fact.partner)
+        if each
+    )
+
+
+def _second_source(fact: Fact) -> str:
+    if fact.partner is None:
+        return ""
+    other = citation(fact.partner.hit.snippet.source)
+    if Kind.CONFLICTING_FIGURES in fact.kinds:
+        return f" {other} gives {fact.slots['second']}."
+    if Kind.RECURRING_FAILURE in fact.kinds:
+        return f" {other} records a similar failure."
+    return ""
+
+
+def _short(name: str) -> str:
+    return shorten(name.replace("?", ""), _MAX_NAME_CHARS, placeholder="…")

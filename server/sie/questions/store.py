@@ -1,0 +1,101 @@
+from collections.abc import Sequence
+from uuid import UUID
+
+from sie.questions.defaults import OwnDefaults
+from sie.questions.model import Category, Diagnostic, Draft, Question, QuestionSet
+from sie.storage.codec import load
+from sie.storage.database import Transaction
+
+_ADD = """
+INSERT INTO socratic_questions (
+    decision_id, position, question_text, premise, ask, category, context_snippets, document_ids,
+    generated_by, kind, pattern, unknown, prerequisites, required
+)
+SELECT $1, $2 + number, text, premise, ask, category, context_snippets, document_ids,
+    generated_by, kind, pattern, unknown, prerequisites, required
+FROM ROWS FROM (jsonb_to_recordset($3) AS (
+    text text, premise text, ask text, category text, context_snippets jsonb, document_ids uuid[],
+    generated_by text, kind text, pattern text, unknown text, prerequisites text[], required boolean
+)) WITH ORDINALITY AS draft (
+    text, premise, ask, category, context_snippets, document_ids,
+    generated_by, kind, pattern, unknown, prerequisites, required, number
+)
+RETURNING *
+"""
+
+_CURRENT = """
+SELECT q.*, ARRAY(
+    SELECT domain FROM documents WHERE id = ANY(q.document_ids) AND domain IS NOT NULL) AS domains
+FROM socratic_questions q
+WHERE decision_id = ANY($1) AND retired_at IS NULL
+ORDER BY position
+"""
+
+
+async def add_set(tx: Transaction, decision_id: UUID, context_hash: str, it: QuestionSet) -> None:
+    await tx.write(
+        "question_sets",
+        """INSERT INTO question_sets (decision_id, context_hash, diagnostics) VALUES ($1, $2, $3)
+           RETURNING id, tenant_id, decision_id, context_hash, created_at""",
+        *(decision_id, context_hash, it.diagnostics),
+    )
+    await add(tx, decision_id, it.drafts, after_position=0)
+
+
+async def add(
+    tx: Transaction, decision_id: UUID, drafts: Sequence[Draft], after_position: int
+) -> None:
+    rows = [
+        {name: getattr(draft, name) for name in (*Draft.__dataclass_fields__, "text")}
+        | {"document_ids": [snippet.source.id for snippet in draft.context_snippets]}
+        for draft in drafts
+    ]
+    await tx.write("socratic_questions", _ADD, decision_id, after_position, rows)
+
+
+async def retire(tx: Transaction, decision_id: UUID) -> None:
+    await tx.write(
+        "socratic_questions",
+        """UPDATE socratic_questions SET retired_at = now()
+           WHERE decision_id = $1 AND retired_at IS NULL RETURNING *""",
+        decision_id,
+    )
+
+
+async def of_decisions(tx: Transaction, decision_ids: Sequence[UUID]) -> list[Question]:
+    return await tx.all(Question, _CURRENT, decision_ids)
+
+
+async def decision_of(tx: Transaction, question_id: UUID) -> UUID | None:
+    sql = "SELECT decision_id FROM socratic_questions WHERE id = $1"
+    decision_id: UUID | None = await tx.connection.fetchval(sql, question_id)
+    return decision_id
+
+
+async def diagnostics(tx: Transaction, decision_id: UUID) -> list[Diagnostic]:
+    sql = """SELECT diagnostics FROM question_sets WHERE decision_id = $1
+             ORDER BY created_at DESC LIMIT 1"""
+    return load(list[Diagnostic], await tx.connection.fetchval(sql, decision_id))
+
+
+async def own_defaults(tx: Transaction, decision_type: str) -> OwnDefaults:
+    sql = "SELECT category, ask FROM default_questions WHERE decision_type = $1 ORDER BY category"
+    rows = await tx.connection.fetch(sql, decision_type)
+    return {Category(category): ask for category, ask in rows}
+
+
+async def set_own_defaults(tx: Transaction, decision_type: str, asks: OwnDefaults) -> None:
+    await tx.remove(
+        "default_questions",
+        """DELETE FROM default_questions WHERE decision_type = $1 AND category <> ALL($2)
+           RETURNING *""",
+        *(decision_type, list(asks)),
+    )
+    await tx.write(
+        "default_questions",
+        """INSERT INTO default_questions (decision_type, category, ask)
+           SELECT $1, * FROM unnest($2::text[], $3::text[])
+           ON CONFLICT (tenant_id, decision_type, category) DO UPDATE SET ask = excluded.ask
+           RETURNING *""",
+        *(decision_type, list(asks), list(asks.values())),
+    )
