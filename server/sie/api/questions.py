@@ -1,0 +1,211 @@
+from datetime import date, datetime
+from typing import Annotated, Self
+
+import strawberry
+from strawberry import ID, argument, field
+
+from sie.api.context import Info
+from sie.api.evidence import ContextSnippet
+from sie.api.people import User
+from sie.api.shared import DecisionId, public_id, publish_enum, resolver, resolver_as, uuid
+from sie.decisions.model import Description
+from sie.judgments import model as judgments
+from sie.questions import model
+from sie.services.dossier import Dossier
+from sie.services.inquiry import InquiryService
+from sie.simplicity.strategy import Strategy, investigation_strategy
+
+publish_enum(
+    model.Category,
+    "QuestionCategory",
+    "Each decision has one required question of each.",
+    ASSUMPTIONS="What the plan takes for granted.",
+    PERSPECTIVES="Whose voice is missing.",
+    TRADE_OFFS="A forced choice between two goals.",
+    FAILURE_MODES="What could go wrong.",
+    SECOND_ORDER_EFFECTS="What follows from the first move.",
+)
+publish_enum(
+    Strategy,
+    "InvestigationStrategy",
+    "How an unknown is resolved, and so the shape of a good answer.",
+    NAME="Name a person, group or thing.",
+    NUMBER="Measure or look up a figure.",
+    DATE="Fix a date.",
+    CHOICE="Choose among those given.",
+    CONFIRMATION="Say yes or no.",
+    DESCRIPTION="Describe it in a line.",
+)
+
+
+@strawberry.type(description="One person's latest answer to a question.")
+class Judgment:
+    id: ID = field(description="A revised answer has a new ID.")
+    user: User = field(description="Who gave it.")
+    user_response: str = field(description="Their words.")
+    needs_more_data: bool = field(description="Whether they said that they cannot answer yet.")
+    answered_at: datetime = field(description="When.")
+
+    @classmethod
+    def of(cls, it: judgments.Judgment) -> Self:
+        return cls(
+            id=public_id(it.id),
+            user=User.of(it.user),
+            user_response=it.response_text,
+            needs_more_data=it.needs_more_data,
+            answered_at=it.answered_at,
+        )
+
+
+@strawberry.type(description="A premise from the documents, and one thing to find out.")
+class SocraticQuestion:
+    case: strawberry.Private[Dossier]
+    record: strawberry.Private[model.Question]
+    id: ID = field(description="Equal to questionId; Apollo's cache looks for it.")
+    question_id: ID = field(description="The question's ID.")
+    decision_id: ID = field(description="Its decision.")
+    question_text: str = field(description="The premise, where there is one, and then the ask.")
+    premise: str | None = field(description="The fact that it rests on: one dated quotation.")
+    ask: str = field(description="The question itself: one concept, one question mark.")
+    category: model.Category = field(description="Which of the five it is.")
+    required_response: bool = field(description="False for an optional follow-up.")
+    generated_by: str = field(description="dynamic-llm, evidence or hardcoded.")
+    kind: str = field(description="The kind of finding that it rests on, such as dated_cliff.")
+    user_response: str | None = field(description="The caller's own latest answer.")
+    needs_more_data: bool | None = field(description="Whether that answer asks for more data.")
+    answered_at: datetime | None = field(description="When the caller gave it.")
+    impact_rating: int | None = field(description="The caller's own latest rating, from 1 to 5.")
+
+    @resolver
+    def context_snippets(self) -> list[ContextSnippet]:
+        """The passages that it cites. A default question cites none."""
+        return [ContextSnippet.of(snippet) for snippet in self.record.context_snippets]
+
+    @resolver
+    def judgments(self) -> list[Judgment]:
+        """Each person's latest answer, as far as the caller may see it."""
+        return [Judgment.of(judgment) for judgment in self.case.judgments_on(self.record)]
+
+    @resolver
+    def strategy(self) -> Strategy:
+        """The shape of a good answer."""
+        return investigation_strategy(self.ask)
+
+    @resolver
+    def prerequisite_ids(self) -> list[ID]:
+        """The questions that are best answered before this one."""
+        return [public_id(it.id) for it in self.case.prerequisites_of(self.record)]
+
+    @classmethod
+    def of(cls, case: Dossier, it: model.Question) -> Self:
+        own, question_id = case.own_answers.get(it.id), public_id(it.id)
+        return cls(
+            case=case,
+            record=it,
+            id=question_id,
+            question_id=question_id,
+            decision_id=public_id(it.decision_id),
+            question_text=it.text,
+            premise=it.premise,
+            ask=it.ask,
+            category=it.category,
+            required_response=it.required,
+            generated_by=it.generated_by,
+            kind=it.kind,
+            user_response=own.response_text if own else None,
+            needs_more_data=own.needs_more_data if own else None,
+            answered_at=own.answered_at if own else None,
+            impact_rating=case.ratings.get(it.id),
+        )
+
+    @classmethod
+    def all_of(cls, case: Dossier) -> list[Self]:
+        return [cls.of(case, question) for question in case.questions]
+
+
+@strawberry.type(description="A question that was considered, and why it won or lost.")
+class QuestionCandidate:
+    category: model.Category = field(description="The category that it competed in.")
+    premise: str | None = field(description="Its quotation, if it had one.")
+    ask: str = field(description="Its wording.")
+    generated_by: str = field(description="dynamic-llm, evidence or hardcoded.")
+    kind: str = field(description="The kind of finding that it rests on.")
+    score: float = field(description="Its worth alone. A built-in default scores 0.")
+    selected: bool = field(description="Whether it is one of the five.")
+    reason: str = field(description="Why, or why not.")
+
+
+@strawberry.input(
+    description="Either names a decision that exists, or describes a new one, which is then opened."
+)
+class DecisionContextInput:
+    decision_id: ID | None = field(default=None, description="A decision that exists.")
+    title: str | None = field(default=None, description="The decision, in a line.")
+    description: str | None = field(default=None, description="The situation, with its numbers.")
+    decision_type: str | None = field(default=None, description="Such as pricing or S&OP.")
+    scope: str | None = field(default=None, description="The product, site or team concerned.")
+    options: list[str] | None = field(default=None, description="The courses on the table.")
+    as_of: date | None = field(
+        default=None,
+        description="Documents dated after this day are ignored, and ages count from it. "
+        "Defaults to today.",
+    )
+    external_ref: str | None = field(
+        default=None, description="The caller's own key. Sending it again finds the same decision."
+    )
+
+
+@strawberry.type
+class Query:
+    @resolver
+    async def socratic_questions(
+        self, info: Info, decision_id: DecisionId
+    ) -> list[SocraticQuestion]:
+        """The required questions in order, then any follow-ups that were answered."""
+        return SocraticQuestion.all_of(
+            await info.context.use(InquiryService).open(uuid(decision_id))
+        )
+
+    @resolver
+    async def next_question(self, info: Info, decision_id: DecisionId) -> SocraticQuestion | None:
+        """The one question that the caller should answer now, or null if none is left."""
+        case = await info.context.use(InquiryService).open(uuid(decision_id))
+        question = case.next_question
+        return SocraticQuestion.of(case, question) if question else None
+
+    @resolver_as(list[QuestionCandidate])
+    async def question_diagnostics(
+        self, info: Info, decision_id: DecisionId
+    ) -> list[model.Diagnostic]:
+        """The five, then the candidates that lost or failed a check."""
+        return await info.context.use(InquiryService).diagnostics(uuid(decision_id))
+
+
+@strawberry.type
+class Mutation:
+    @resolver
+    async def generate_socratic_questions(
+        self,
+        info: Info,
+        context: Annotated[
+            DecisionContextInput, argument(name="input", description="The decision.")
+        ],
+    ) -> list[SocraticQuestion]:
+        """A decision's five questions. Asking again returns the same ones."""
+        inquiry = info.context.use(InquiryService)
+        described = Description(
+            *(context.title, context.description, context.decision_type),
+            *(context.scope, context.options, context.as_of),
+        )
+        case = await inquiry.generate_questions(
+            described, uuid(context.decision_id), context.external_ref
+        )
+        return [SocraticQuestion.of(case, it) for it in case.questions if it.required]
+
+    @resolver
+    async def regenerate_socratic_questions(
+        self, info: Info, decision_id: DecisionId
+    ) -> list[SocraticQuestion]:
+        """For the initiator, until the first answer. The old set stays on the record."""
+        inquiry = info.context.use(InquiryService)
+        return SocraticQuestion.all_of(await inquiry.regenerate_questions(uuid(decision_id)))

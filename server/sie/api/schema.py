@@ -1,0 +1,43 @@
+from typing import Any
+
+import strawberry
+from graphql import GraphQLError
+from strawberry.tools import merge_types
+from strawberry.types import ExecutionContext
+
+from sie.api import (
+    decisions,
+    documents,
+    evidence,
+    gaps,
+    judgments,
+    limits,
+    people,
+    questions,
+    wording,
+)
+from sie.api.errors import make_public
+
+_STAGES = (people, documents, decisions, evidence, questions, judgments, wording, gaps)
+
+
+class Schema(strawberry.Schema):
+    def process_errors(
+        self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None
+    ) -> None:
+        for error in errors:
+            make_public(error)
+
+
+def _root(name: str, description: str) -> type:
+    parts = tuple(getattr(stage, name) for stage in _STAGES if hasattr(stage, name))
+    root: Any = merge_types(name, parts)
+    root.__strawberry_definition__.description = description
+    return root  # type: ignore[no-any-return]
+
+
+schema = Schema(
+    query=_root("Query", "The caller's tenant and user always come from the credential."),
+    mutation=_root("Mutation", "Each one writes to the audit trail in the same transaction."),
+    extensions=limits.EXTENSIONS,
+)

@@ -1,0 +1,70 @@
+"""POST /documents: one or more files as a multipart form, so that curl can send them."""
+
+from starlette.datastructures import FormData, UploadFile
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from sie.access import policy
+from sie.api import limits
+from sie.api.context import Context
+from sie.api.shared import uuid
+from sie.documents.formats import check_size
+from sie.documents.model import Labels, Upload
+from sie.errors import BadInputError, SieError
+from sie.services.documents import DocumentService
+from sie.text.dates import parse_date
+
+_FOR_ONE_FILE = ("path", "title", "key", "document_id")
+_FIELDS = (*_FOR_ONE_FILE, "document_type", "date", "severity", "domain")
+
+
+async def upload_documents(request: Request) -> Response:
+    documents = (await Context.of(request)).use(DocumentService)
+    policy.require_writer(documents.user)  # Before any of the body is stored.
+    try:
+        async with limits.with_body_limit(request, limits.MAX_UPLOAD_BYTES).form() as form:
+            files, fields = _parts(form)
+            results = [await _load(documents, file, fields) for file in files]
+    except HTTPException as fault:
+        raise BadInputError(f"The form cannot be read: {fault.detail}") from None
+    is_whole = all(result["status"] != "refused" for result in results)
+    return JSONResponse({"documents": results}, 200 if is_whole else 422)
+
+
+def _parts(form: FormData) -> tuple[list[UploadFile], dict[str, str]]:
+    files = [value for _, value in form.multi_items() if isinstance(value, UploadFile)]
+    fields = {name: value for name, value in form.items() if isinstance(value, str) and value}
+    if not files:
+        raise BadInputError("Send a multipart form with a file: curl -F file=@memo.pdf")
+    if unknown := fields.keys() - _FIELDS:
+        raise BadInputError(f"Unknown field {min(unknown)!r}. Use {', '.join(_FIELDS)}.")
+    if len(files) > 1 and (single := fields.keys() & _FOR_ONE_FILE):
+        raise BadInputError(f"{min(single)} belongs to one file, so send one file at a time.")
+    return files, fields
+
+
+async def _load(
+    documents: DocumentService, file: UploadFile, fields: dict[str, str]
+) -> dict[str, object]:
+    path = fields.get("path") or file.filename or ""
+    try:
+        check_size(file.size or 0)
+        labels = Labels.checked(
+            fields.get("title"),
+            fields.get("document_type"),
+            parse_date(fields["date"]) if "date" in fields else None,
+            fields.get("severity"),
+            fields.get("domain"),
+        )
+        replaces = uuid(fields.get("document_id"))
+        upload = Upload(path, await file.read(), labels, fields.get("key"), replaces)
+        document, outcome = await documents.load(upload)
+    except SieError as error:
+        return {
+            "path": path,
+            "status": "refused",
+            "code": error.code,
+            "message": f"{path}: {error}",
+        }
+    return {"path": path, "status": outcome, "id": str(document.id), "version": document.version}

@@ -1,0 +1,46 @@
+"""GraphQL over HTTP."""
+
+from typing import Any
+
+import orjson
+from cross_web import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+from starlette.websockets import WebSocket
+from strawberry.asgi import GraphQL
+
+from sie.api import limits
+from sie.api.context import Context
+from sie.api.schema import schema
+from sie.errors import BadInputError
+
+
+class View(GraphQL[Context, None]):
+    def __init__(self) -> None:
+        super().__init__(schema, subscription_protocols=())
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = limits.with_body_limit(Request(scope, receive), limits.MAX_BODY_BYTES)
+        try:
+            response = await self.run(request)
+        except HTTPException as error:
+            raise BadInputError(error.reason) from None
+        await response(scope, receive, send)
+
+    async def get_context(
+        self, request: Request | WebSocket, response: Response | WebSocket
+    ) -> Context:
+        return await Context.of(request)
+
+    def parse_json(self, data: str | bytes) -> Any:
+        try:
+            parsed = orjson.loads(data)
+        except orjson.JSONDecodeError as fault:
+            raise BadInputError(f"The request is not valid JSON: {fault}.") from None
+        if not isinstance(parsed, dict):
+            raise BadInputError('The request must be a JSON object, such as {"query": "..."}.')
+        return parsed
+
+    def encode_json(self, data: object) -> bytes:
+        return orjson.dumps(data, option=orjson.OPT_NON_STR_KEYS)

@@ -1,0 +1,34 @@
+"""The ASGI application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.applications import Starlette
+from starlette.responses import RedirectResponse
+from starlette.routing import Route
+
+from sie.api import errors, health, uploads
+from sie.api.view import View
+from sie.errors import SieError
+from sie.services import background
+from sie.services.engine import Engine
+from sie.settings import Settings
+
+
+def create_app(settings: Settings | None = None) -> Starlette:
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[dict[str, Engine]]:
+        async with Engine.start(settings or Settings()) as engine, background.running(engine):
+            yield {"engine": engine}
+
+    return Starlette(
+        routes=[
+            Route("/graphql", View(), methods=["GET", "POST"]),
+            Route("/documents", uploads.upload_documents, methods=["POST"]),
+            Route("/healthz", health.alive),
+            Route("/readyz", health.ready),
+            Route("/", RedirectResponse("/graphql"), methods=["GET"]),
+        ],
+        exception_handlers={SieError: errors.refusal},
+        lifespan=lifespan,
+    )

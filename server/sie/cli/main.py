@@ -1,0 +1,124 @@
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+from uuid import UUID
+
+import typer
+from typer import Argument, Option
+
+from sie.errors import SieError
+
+app = typer.Typer(
+    help="Five grounded questions before a high-stakes decision.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _group(name: str, summary: str) -> typer.Typer:
+    group = typer.Typer(help=summary, no_args_is_help=True)
+    app.add_typer(group, name=name)
+    return group
+
+
+tenant = _group("tenant", "Manage tenants. Works on the database, beside a running server.")
+token = _group("token", "Issue tokens. Works on the database, beside a running server.")
+db = _group("db", "Reach the database.")
+
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def main() -> None:
+    # As an exception, a signal lets the embedded servers be stopped on the way out.
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, lambda *_: sys.exit(0))
+    try:
+        app()
+    except SieError as error:
+        sys.exit(f"Error: {error}")
+
+
+@app.command()
+def serve(
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    workers: Annotated[int, Option(min=1, help="How many processes serve requests.")] = 1,
+    demo: Annotated[bool, Option("--demo", help="Load a fictional company too.")] = False,
+) -> None:
+    """Migrate and serve. With no URLs set, PostgreSQL and Redis are started too."""
+    from sie.cli import serving
+
+    serving.serve(host, port, workers, demo)
+
+
+@app.command()
+def ingest(
+    paths: Annotated[list[Path] | None, Argument(help="Files and folders.")] = None,
+    manifest: Annotated[Path | None, Option(help="A CSV of paths and their labels.")] = None,
+    key: Annotated[str | None, Option(help="Replace the document with this key.")] = None,
+    document_type: Annotated[str | None, Option("--type", help="Such as board_memo.")] = None,
+    date: Annotated[str | None, Option(help="When the files were written.")] = None,
+    domain: Annotated[str | None, Option(help="Hide them from other domains' Planners.")] = None,
+) -> None:
+    """Load documents into a running server. Exits with 1 if a file was refused."""
+    from sie.cli import ingestion
+
+    labels = {"key": key, "document_type": document_type, "date": date, "domain": domain}
+    if not ingestion.ingest(paths or [], manifest, labels):
+        raise typer.Exit(1)
+
+
+@app.command()
+def ask(
+    title: Annotated[str, Argument(help="The decision, in a line.")],
+    description: Annotated[str | None, Option("--description", "-d", help="The situation.")] = None,
+    options: Annotated[list[str] | None, Option("--option", "-o", help="Repeat for each.")] = None,
+    decision_type: Annotated[str | None, Option("--type", help="Such as pricing.")] = None,
+    as_of: Annotated[str | None, Option(help="Ignore documents dated after this day.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Open a decision, and print its five questions with their sources."""
+    from sie.cli import asking
+
+    asking.ask(title, description, options, decision_type, as_of, as_json)
+
+
+@tenant.command("create")
+def create_tenant(
+    name: str,
+    admin_email: Annotated[str, Option(help="The first Admin.")],
+    as_json: AsJson = False,
+) -> None:
+    """Create a tenant, and print its first Admin's token."""
+    from sie.cli import operating
+
+    operating.create_tenant(name, admin_email, as_json)
+
+
+@tenant.command("list")
+def list_tenants() -> None:
+    """Print each tenant's ID and name."""
+    from sie.cli import operating
+
+    operating.list_tenants()
+
+
+@token.command("create")
+def create_token(
+    tenant_id: UUID, email: Annotated[str, Option(help="The user.")], as_json: AsJson = False
+) -> None:
+    """Issue a token to a user who has lost theirs."""
+    from sie.cli import operating
+
+    operating.create_token(tenant_id, email, as_json)
+
+
+@db.command("url")
+def database_url() -> None:
+    """Print the owner's URL, for psql. The embedded database runs while `sie serve` does."""
+    from sie.cli import operating
+
+    operating.print_database_url()

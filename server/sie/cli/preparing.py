@@ -1,0 +1,60 @@
+"""What the first request needs: the user's own tenant, the demo, and a current index."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from uuid import UUID
+
+from sie.cli.operating import all_tenants
+from sie.cli.profile import Profile
+from sie.demo import loading as demo
+from sie.errors import ConflictError
+from sie.services import documents, tenants
+from sie.services.engine import Engine
+from sie.settings import Settings
+
+
+async def prepare(settings: Settings, profile: Profile, with_demo: bool) -> Profile:
+    async with Engine.start(settings) as engine:
+        # Downloads the model once, before the workers that read files would each try to.
+        await engine.compute(engine.embedder.one, "Warm up")
+        with suppress(ConflictError):
+            own = await tenants.create(
+                engine.database, "My organisation", "admin@localhost", "local"
+            )
+            profile = replace(profile, token=own.secret)
+        profile.write(settings.data_dir)
+        if with_demo:
+            profile = replace(profile, demo_token=await _load_demo(engine, profile.demo_token))
+            profile.write(settings.data_dir)
+        await _refresh_indexes(engine)
+    return profile
+
+
+async def _load_demo(engine: Engine, token: str | None) -> str:
+    user = await tenants.authenticate(engine.database, token or "")
+    if user is None or token is None:
+        try:
+            issued = await tenants.create(
+                engine.database, demo.TENANT_NAME, demo.ADMIN_EMAIL, "demo"
+            )
+        except ConflictError:
+            (tenant,) = (it for it in await all_tenants(engine.settings) if it.handle == "demo")
+            issued = await tenants.issue_token(engine.database, tenant.id, demo.ADMIN_EMAIL)
+        user, token = issued.user, issued.secret
+    await demo.load(documents.DocumentService(engine, user))
+    return token
+
+
+async def _refresh_indexes(engine: Engine) -> None:
+    """Before serving, since questions drawn from half an index would stay on the record."""
+    turns = asyncio.Semaphore(8)
+
+    async def reindex(*ids: UUID) -> None:
+        async with turns:
+            await documents.reindex(engine, *ids)
+
+    for tenant in await all_tenants(engine.settings):
+        if stale := await documents.stale_documents(engine, tenant.id):
+            print(f"Indexing {len(stale)} documents of {tenant.name} anew.", flush=True)
+            await asyncio.gather(*(reindex(tenant.id, document_id) for document_id in stale))

@@ -1,0 +1,125 @@
+"""`sie serve`: start the backends, prepare the data, then serve until told to stop."""
+
+import asyncio
+import json
+import os
+import shlex
+import socket
+import threading
+from contextlib import suppress
+from dataclasses import replace
+
+import httpx
+import uvicorn
+from tenacity import retry, wait_fixed
+from uvicorn.supervisors import Multiprocess
+
+from sie.cli.backends import with_database, with_redis
+from sie.cli.profile import Profile
+from sie.errors import UnavailableError
+from sie.settings import Settings
+
+
+def serve(host: str, port: int, workers: int, demo: bool) -> None:
+    # Our matrices are small, and idle BLAS threads would spin on the cores that requests need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    given = Settings()
+    earlier = Profile.read(given.data_dir)
+    if earlier.token is None:
+        _say("Setting up. A first start downloads PostgreSQL, Redis and a small language model.")
+    with (
+        _listen(host, port) as listener,
+        with_database(given) as half,
+        with_redis(half) as settings,
+    ):
+        address = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+        here = replace(earlier, url=f"http://{address}:{listener.getsockname()[1]}")
+        from sie.cli import preparing
+
+        profile = asyncio.run(preparing.prepare(settings, here, demo))
+        banner = _banner(settings, profile, demo, is_first=profile.token != earlier.token)
+        threading.Thread(target=_say_when_ready, args=(profile.url, banner), daemon=True).start()
+        _run(settings, listener, workers)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as fault:
+        raise UnavailableError(
+            f"Cannot listen on {host}:{port} ({fault.strerror}). Choose another with --port."
+        ) from None
+
+
+def _run(settings: Settings, listener: socket.socket, workers: int) -> None:
+    # Workers read their settings afresh, and are not given the owner's URL.
+    os.environ.pop("SIE_DATABASE_URL", None)
+    os.environ["SIE_APP_DATABASE_URL"] = str(settings.app_database_url)
+    os.environ["SIE_REDIS_URL"] = str(settings.redis_url)
+    config = uvicorn.Config(
+        "sie.app:create_app",
+        factory=True,
+        workers=workers,
+        lifespan="on",
+        log_level="warning",
+        access_log=False,
+        timeout_graceful_shutdown=20,
+    )
+    with suppress(KeyboardInterrupt):
+        if workers > 1:
+            Multiprocess(config, sockets=[listener]).run()
+        else:
+            server = uvicorn.Server(config)
+            server.run(sockets=[listener])
+            if not server.started:
+                raise UnavailableError("The server did not start. The cause is above.")
+
+
+@retry(wait=wait_fixed(0.05))
+def _say_when_ready(url: str, banner: str) -> None:
+    httpx.get(f"{url}/readyz", timeout=60, trust_env=False).raise_for_status()
+    _say(banner)
+
+
+def _banner(settings: Settings, profile: Profile, demo: bool, is_first: bool) -> str:
+    from sie.demo.loading import REQUEST
+
+    lines = ["", f"Ready. The playground is at {profile.url}/graphql", ""]
+    if is_first:
+        lines += ["To sign in to your own, empty tenant, paste this under Headers:", ""]
+        lines += [_header(profile.token), ""]
+    if profile.token:
+        lines += [
+            f"`sie ingest` and `sie ask` use your token in {Profile.path(settings.data_dir)}.",
+            "",
+        ]
+    else:
+        lines += ["To sign in, get a token with `sie tenant list` and `sie token create`.", ""]
+    if demo:
+        body = json.dumps({"query": " ".join(REQUEST.split())})
+        lines += ["To try the fictional demo company, paste this under Headers:", ""]
+        lines += [
+            _header(profile.demo_token),
+            "",
+            "and run:",
+            "",
+            REQUEST,
+            "",
+            "Or, in a terminal:",
+            "",
+        ]
+        lines += [
+            f"curl {profile.url}/graphql -H 'Authorization: Bearer {profile.demo_token}' "
+            f"-H 'Content-Type: application/json' -d {shlex.quote(body)}",
+            "",
+        ]
+    return "\n".join([*lines, "Ctrl-C stops everything. Your data is kept."])
+
+
+def _header(token: str | None) -> str:
+    return json.dumps({"Authorization": f"Bearer {token}"})
+
+
+def _say(text: str) -> None:
+    print(text, flush=True)

@@ -1,0 +1,27 @@
+"""What runs beside the requests, in every worker."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+from sie.decisions.model import Brief
+from sie.evidence import query
+from sie.services import state_vectors
+from sie.services.engine import Engine
+from sie.storage import jobs
+
+
+@asynccontextmanager
+async def running(engine: Engine) -> AsyncIterator[None]:
+    # Loads the model now, so that no request waits for it and a bad one stops the start.
+    await engine.compute(query.build, Brief("Warm up"), engine.embedder)
+    assert engine.settings.app_database_url
+    handlers = {state_vectors.JOB: partial(state_vectors.refresh, engine)}
+    tasks = [asyncio.create_task(jobs.work(engine.settings.app_database_url, handlers))]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks, timeout=10)

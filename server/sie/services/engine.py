@@ -1,0 +1,60 @@
+"""What every service stands on."""
+
+import os
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Self, TypeVar, TypeVarTuple
+
+from anyio import CapacityLimiter, to_thread
+
+from sie.identity.model import User
+from sie.llm.embeddings import Embedder
+from sie.settings import Settings
+from sie.storage.cache import Cache
+from sie.storage.database import Database, Transaction
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+
+@dataclass(frozen=True)
+class Engine:
+    settings: Settings
+    database: Database
+    cache: Cache
+    embedder: Embedder
+    _cores: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(os.cpu_count() or 1))
+
+    @classmethod
+    @asynccontextmanager
+    async def start(cls, settings: Settings) -> AsyncIterator[Self]:
+        """`settings` must name running servers, as `sie serve` arranges."""
+        assert settings.app_database_url
+        assert settings.redis_url
+        embedder = Embedder(
+            settings.embedding_model, settings.embedding_model_file, settings.model_cache_dir
+        )
+        async with (
+            Database.connect(settings.app_database_url) as database,
+            Cache.connect(settings.redis_url) as cache,
+        ):
+            yield cls(settings, database, cache, embedder)
+
+    async def compute(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """Run CPU-heavy work off the event loop."""
+        return await to_thread.run_sync(work, *arguments, limiter=self._cores)
+
+
+@dataclass(frozen=True)
+class Service:
+    """Acts for one signed-in user, and only within their tenant."""
+
+    engine: Engine
+    user: User
+
+    def reading(self) -> AbstractAsyncContextManager[Transaction]:
+        return self.engine.database.reading(self.user.tenant_id)
+
+    def writing(self) -> AbstractAsyncContextManager[Transaction]:
+        return self.engine.database.writing(self.user.tenant_id)

@@ -1,0 +1,154 @@
+"""The inquiry: five questions, people's answers, and the state that those add up to."""
+
+from dataclasses import dataclass, replace
+from uuid import UUID
+
+from sie.access import policy
+from sie.audit import store as audit
+from sie.decisions import store as decisions
+from sie.decisions.model import Description
+from sie.errors import BadInputError, ConflictError, NotFoundError
+from sie.judgments import store as judgments
+from sie.judgments.model import Answer
+from sie.judgments.screening import screened
+from sie.questions import store as questions
+from sie.questions.model import Diagnostic, Question
+from sie.services import dossier, state_vectors
+from sie.services.dossier import Dossier
+from sie.services.drafting import DraftingService
+from sie.services.engine import Service
+from sie.state.model import StateVector
+from sie.storage.database import Transaction
+from sie.text import inputs
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    audit_entry_id: UUID
+    decision_id: UUID
+
+
+class InquiryService(Service):
+    async def generate_questions(
+        self, described: Description, decision_id: UUID | None, external_ref: str | None
+    ) -> Dossier:
+        """Open a decision with its questions, or find the one that an ID or reference names."""
+        policy.require_writer(self.user)
+        if decision_id:
+            case = await self.open(decision_id)
+            if not described.agrees_with(case.decision.brief):
+                raise BadInputError(
+                    "A decision's wording cannot change. Send its decisionId alone."
+                )
+            return case
+        external_ref = (
+            inputs.optional_text("externalRef", external_ref, inputs.MAX_TITLE_CHARS) or None
+        )
+        if known := await self._find(external_ref):
+            return known
+        brief = described.checked()
+        drafted = await DraftingService(self.engine, self.user).draft(brief)
+        try:
+            async with self.writing() as tx:
+                decision_id = await decisions.add(tx, brief, external_ref, self.user.id)
+                await audit.record(tx, "decision.opened", self.user.id, decision_id)
+                await questions.add_set(tx, decision_id, drafted.context_hash, drafted.questions)
+                await audit.record(tx, "questions.generated", self.user.id, decision_id)
+                return await dossier.open_one(tx, self.user, decision_id)
+        except ConflictError:
+            if known := await self._find(external_ref):
+                return known
+            raise
+
+    async def capture_human_judgment(
+        self, question_id: UUID, answer: Answer, idempotency_key: str | None
+    ) -> Receipt:
+        key = inputs.optional_text("idempotencyKey", idempotency_key, inputs.MAX_NAME_CHARS) or None
+        async with self.writing() as tx:
+            case, question = await self._lock_question(tx, question_id)
+            policy.require_responder(self.user, case.seat)
+            answer = replace(answer, text=screened(answer, question))
+            if key and (entry_id := await self._retried(tx, question, answer, key)):
+                return Receipt(entry_id, question.decision_id)
+            dossier.require_open(case.decision)
+            await judgments.add(tx, question, self.user.id, answer, key)
+            entry_id = await audit.record(tx, "judgment.captured", self.user.id, case.decision.id)
+            await state_vectors.refresh_later(tx, case.decision.id)
+        return Receipt(entry_id, question.decision_id)
+
+    async def calculate_problem_state_vector(self, decision_id: UUID) -> StateVector | None:
+        return (await self.open(decision_id)).state_vector
+
+    async def flag_impactful_question(self, question_id: UUID, impact_rating: int) -> Receipt:
+        if not 1 <= impact_rating <= 5:
+            raise BadInputError("impactRating must be from 1 to 5.")
+        async with self.writing() as tx:
+            case, question = await self._lock_question(tx, question_id)
+            policy.require_participant(self.user, case.seat)
+            await judgments.rate(tx, question, self.user.id, impact_rating)
+            entry_id = await audit.record(tx, "question.rated", self.user.id, case.decision.id)
+        return Receipt(entry_id, question.decision_id)
+
+    async def open(self, decision_id: UUID) -> Dossier:
+        policy.require_inquiry_reader(self.user)
+        async with self.reading() as tx:
+            return await dossier.open_one(tx, self.user, decision_id)
+
+    async def regenerate_questions(self, decision_id: UUID) -> Dossier:
+        async with self.reading() as tx:
+            case = await self._regenerable(tx, decision_id)
+        drafted = await DraftingService(self.engine, self.user).draft(case.decision.brief)
+        async with self.writing() as tx:
+            await tx.lock(decision_id)
+            await self._regenerable(tx, decision_id)
+            await questions.retire(tx, decision_id)
+            await questions.add_set(tx, decision_id, drafted.context_hash, drafted.questions)
+            await audit.record(tx, "questions.regenerated", self.user.id, decision_id)
+            return await dossier.open_one(tx, self.user, decision_id)
+
+    async def diagnostics(self, decision_id: UUID) -> list[Diagnostic]:
+        policy.require_inquiry_reader(self.user)
+        async with self.reading() as tx:
+            await dossier.visible_decision(tx, self.user, decision_id)
+            found = await questions.diagnostics(tx, decision_id)
+            may_read = await dossier.source_filter(tx, self.user, found)
+        return [diagnostic for diagnostic in found if may_read(diagnostic)]
+
+    async def _find(self, external_ref: str | None) -> Dossier | None:
+        if external_ref is None:
+            return None
+        async with self.reading() as tx:
+            known = await decisions.find_by_ref(tx, policy.decision_scope(self.user), external_ref)
+            return (await dossier.open_many(tx, self.user, [known]))[0] if known else None
+
+    async def _regenerable(self, tx: Transaction, decision_id: UUID) -> Dossier:
+        case = await dossier.open_one(tx, self.user, decision_id)
+        policy.require_initiator(self.user, case.seat)
+        dossier.require_open(case.decision)
+        if await judgments.any_given(tx, decision_id):
+            raise ConflictError("The questions cannot change once someone has answered one.")
+        return case
+
+    async def _lock_question(self, tx: Transaction, question_id: UUID) -> tuple[Dossier, Question]:
+        policy.require_writer(self.user)
+        decision_id = await questions.decision_of(tx, question_id)
+        if decision_id is None:
+            raise dossier.no_such_question()
+        try:
+            case = await dossier.open_to_write(tx, self.user, decision_id)
+        except NotFoundError:
+            raise dossier.no_such_question() from None
+        return case, case.question(question_id)
+
+    async def _retried(
+        self, tx: Transaction, question: Question, answer: Answer, key: str
+    ) -> UUID | None:
+        earlier = await judgments.find_retried(tx, question.id, self.user.id, key)
+        if earlier is None:
+            return None
+        if (earlier["response_text"], earlier["needs_more_data"]) != (
+            answer.text,
+            answer.needs_more_data,
+        ):
+            raise ConflictError("This idempotencyKey was used for another answer. Send a new key.")
+        return await audit.entry_for_judgment(tx, earlier["id"])
