@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from sie.documents.passages import Passage
 from sie.evidence.cues import CUES, SIGNS
 from sie.evidence.kinds import Sentence, recognise
-from sie.evidence.model import Finding
+from sie.evidence.model import Finding, Kind
 from sie.text.markup import ADDRESS, plain
 from sie.text.outline import Form, Statement
 from sie.text.quantities import Measure, quantities
@@ -15,6 +15,7 @@ from sie.text.terms import STOP_WORDS, content_words, words
 
 MAX_QUOTE_CHARS = 300
 _MIN_CONTENT_WORDS = 4
+_MIN_REMARK_SALIENCE = 0.55
 # Rows of a longer table are data to be summed, and say little one at a time.
 _MAX_TABLE_ROWS = 30
 _MAX_TABLE_COLUMNS = 6
@@ -23,6 +24,7 @@ _MINUTES = re.compile(r"\b(?:minutes|meeting|transcript|chat)\b", re.IGNORECASE)
 _SPEAKER = re.compile(r"(?:[A-Z][\w.-]+(?: [A-Z][\w.-]+)?:|[\[(]@?[\w .-]{2,25}[\])]:?) (?=\S)")
 _FIRST_PERSON = re.compile(r"\bI\b")
 _NOT_PROSE = re.compile(r"[{}<>=_\\\[\]]|\w/\w+/|\b\d\d:\d\d\b|#\d+|\w\(\)|\$\w*[A-Za-z]{3}")
+_DANGLING = re.compile(r"\b(?:this (?:will|would|is|was|has|can|could)|(?:do|doing|of|for|with|to) (?:this|that)\W*$|these)\b")
 _POINTS_ELSEWHERE = re.compile(r"\b(?:above|below|following|see|here)\b(?! [\d$€£])", re.IGNORECASE)
 
 
@@ -76,6 +78,8 @@ def _is_quotable(statement: Statement, table_rows: int) -> bool:
 def _finding(text: str, passage: Passage, position: int, is_opinion: bool) -> Finding | None:
     statement = passage.statements[position]
     kinds, slots = recognise(Sentence(statement, quantities(statement.text), is_opinion))
+    if not kinds and _salience(statement) >= _MIN_REMARK_SALIENCE:
+        kinds = (Kind.REMARK,)
     if not kinds:
         return None
     start, end = _span(text, passage.statements, position, is_opinion)
@@ -89,7 +93,7 @@ def _finding(text: str, passage: Passage, position: int, is_opinion: bool) -> Fi
         quote,
         kinds,
         slots,
-        clarity=0.5 if is_row else _clarity(quote),
+        clarity=0.4 if is_row else _clarity(quote),
         section=statement.headings[-1] if statement.headings else "",
         table_header=statement.lead.strip("| ") if is_row else "",
         is_opinion=is_opinion,
@@ -118,6 +122,7 @@ def _clarity(quote: str) -> float:
     said = words(quote)
     flaws = (
         0.4 * (CUES["leaning"].match(quote) is not None)
+        + 0.25 * (_DANGLING.search(quote.partition('. ')[0]) is not None)
         + 0.4 * quote.endswith((":", ","))
         + 0.3 * min(len(_NOT_PROSE.findall(quote)), 2)
         + 0.3 * (quote.count("(") != quote.count(")"))

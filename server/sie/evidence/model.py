@@ -32,6 +32,8 @@ class Kind(StrEnum):
     PRIORITY = "priority"
     VOICE = "voice"
     FIGURE = "figure"
+    REMARK = "remark"
+    """Of no particular kind, but it shows causes, limits or commitments."""
     STALE_FIGURE = "stale_figure"
     CONFLICTING_FIGURES = "conflicting_figures"
     COMPETING_PRIORITIES = "competing_priorities"

@@ -18,7 +18,7 @@ _SIGNS = [frozenset(terms(theme["signs"])) for theme in THEMES.values()]
 _THEMES_PER_DECISION = 3
 _MAX_TERMS = 60
 # One shared word counts as much as this difference in cosine, and makes a theme e times likelier.
-_SIGN_WEIGHT = 0.12
+_SIMILARITY_PER_SIGN = 0.15
 
 
 def build(brief: Brief, embedder: Embedder) -> Query:
@@ -29,7 +29,7 @@ def build(brief: Brief, embedder: Embedder) -> Query:
         term: 2.0 if term in headline_terms else math.sqrt(min(count, 3))
         for term, count in counts.most_common(_MAX_TERMS)
     }
-    themes = _themes(_sign_vectors(embedder) @ (whole + headline) / 2, headline_terms, set(counts))
+    themes = _themes(brief, _sign_vectors(embedder) @ (whole + headline) / 2)
     theme_terms = {
         term: weight
         for name, weight in reversed(themes.items())
@@ -39,9 +39,12 @@ def build(brief: Brief, embedder: Embedder) -> Query:
     return Query(brief.day, whole, headline, themes, probes, own_terms, theme_terms)
 
 
-def _themes(similarity: np.ndarray, headline: set[str], everywhere: set[str]) -> dict[str, float]:
-    shared = [math.sqrt(len(signs & headline) + len(signs & everywhere)) for signs in _SIGNS]
-    likelihood = np.exp(similarity / _SIGN_WEIGHT + shared)
+def _themes(brief: Brief, similarity: np.ndarray) -> dict[str, float]:
+    # A word counts again for being in the title, and twice more for being the decision's type.
+    parts = (brief.text, brief.title, brief.decision_type, brief.decision_type)
+    said = [set(terms(part)) for part in parts]
+    shared = [math.sqrt(sum(len(signs & part) for part in said)) for signs in _SIGNS]
+    likelihood = np.exp(similarity / _SIMILARITY_PER_SIGN + shared)
     names = list(THEMES)
     return {
         names[position]: round(float(likelihood[position] / likelihood.max()), 3) or 0.001

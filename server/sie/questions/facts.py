@@ -102,7 +102,8 @@ def _shortfall(finding: Finding, needs: Sequence[Quantity]) -> dict[str, str]:
     # A bare number has no unit to compare, so it is set only against a decision's single count.
     for need in counts if unit or len({need.value for need in counts}) == 1 else ():
         if unit in (None, need.unit) and need.value / 20 < ceiling < need.value:
-            return {"our_count": need.text, "shortfall": f"{need.value - ceiling:,.0f}"}
+            gap = {"shortfall": f"{need.value - ceiling:,.0f}"} if unit else {}
+            return {"need": need.text, **gap}
     return {}
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from sie.decisions.model import Brief
 from sie.evidence.cues import compile_cue
 from sie.evidence.model import Kind
+from sie.llm.embeddings import Embedder
 from sie.questions import slots
 from sie.questions.model import Candidate, Category, Fact, Origin
 from sie.text import wording
@@ -24,7 +25,7 @@ _SHORTHAND = {
     "{change}": r"grew|rose|fell|drop\w*|increased?|decreased?|declined?|(?:up|down)(?= \d)|growth",
 }
 _MIN_THEME_WEIGHT = 0.3
-A = dict(theme=0.35, about=0.15, kind=0.1, slot=0.1)
+A = dict(theme=0.35, about=0.15, kind=0.1, slot=0.1, fit=2.5, typical=0.4, least=0.3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,7 @@ class Pattern:
     text: str
     kinds: tuple[Kind, ...]
     slot_names: frozenset[str]
+    like: str | None
     about: re.Pattern[str] | None
     not_about: re.Pattern[str] | None
     when: re.Pattern[str] | None
@@ -62,7 +64,7 @@ def _pattern(theme: str, category: str, entry: Mapping[str, Any]) -> Pattern:
     )
     kinds = tuple(map(Kind, entry.get("on", "").split()))
     return Pattern(
-        theme, Category(category), entry["ask"], kinds, names, about, not_about, when, worth
+        theme, Category(category), entry["ask"], kinds, names, entry.get("like"), about, not_about, when, worth
     )
 
 
@@ -81,7 +83,7 @@ PATTERNS = tuple(
 
 
 def formulate(
-    brief: Brief, themes: Mapping[str, float], facts: Sequence[Fact]
+    brief: Brief, themes: Mapping[str, float], facts: Sequence[Fact], embedder: Embedder
 ) -> Iterator[Candidate]:
     text, ours = brief.text, slots.of_decision(brief)
     patterns = [
@@ -91,21 +93,20 @@ def formulate(
         if pattern.when is None or pattern.when.search(text)
     ]
     for fact in facts:
-        filled = {**ours, **fact.slots}
-        if filled.get("group", "").endswith("s"):
-            filled["groups"] = filled["group"]
+        filled = {**ours, **slots.of_fact(fact, brief)}
         for pattern, worth in patterns:
-            if pattern.suits(fact, filled):
+            fit = float(fact.embedding @ embedder.one(pattern.like)) if pattern.like else A["typical"]
+            if fit >= A["least"] and pattern.suits(fact, filled):
                 kind = _kind(pattern, fact)
+                snippet = fact.hit.snippet
                 yield Candidate(
-                    unknown=f"{kind}:{fact.hit.snippet.source.path}"
-                    f"@{fact.hit.snippet.start + fact.finding.start}",
+                    unknown=f"{kind}:{snippet.source.path}@{snippet.start + fact.finding.start}",
                     category=pattern.category,
                     ask=slots.fill(pattern.text, filled),
                     origin=Origin.EVIDENCE,
                     kind=kind,
                     pattern=pattern.text,
-                    score=round(fact.relevance + worth, 3),
+                    score=round(fact.relevance + worth + A["fit"] * (min(fit, .65) - A["typical"]), 3),
                     fact=fact,
                 )
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sie.decisions.model import Brief
 from sie.evidence.model import Evidence
+from sie.llm.embeddings import Embedder
 from sie.questions import checks, defaults, facts, pairs, premises, selection, unknowns
 from sie.questions.formulation import ASKS, formulate
 from sie.questions.model import Candidate, Category, Diagnostic, Draft, Origin, QuestionSet
@@ -18,12 +19,12 @@ PASSAGES_READ = 40
 _SHORTLIST_PER_CATEGORY = 14
 
 
-def generate(brief: Brief, evidence: Evidence, own_defaults: defaults.OwnDefaults) -> QuestionSet:
+def generate(brief: Brief, evidence: Evidence, own_defaults: defaults.OwnDefaults, embedder: Embedder) -> QuestionSet:
     found = facts.gather(brief, evidence)
     themes = evidence.query.themes
     foundations = list(unknowns.foundations(brief))
     proposed = [
-        *_shortlist(list(formulate(brief, themes, [*found, *pairs.paired(found)]))),
+        *_shortlist(list(formulate(brief, themes, [*found, *pairs.paired(found)], embedder))),
         *foundations,
         *defaults.candidates(brief, next(iter(themes)), own_defaults),
     ]

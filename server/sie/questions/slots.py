@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from string import Formatter
 
 from sie.decisions.model import Brief
+from sie.questions.model import Fact
 from sie.text.quantities import Measure, quantities
+from sie.text.terms import terms
 
 _MAX_OPTION_CHARS = 70
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five"}
@@ -25,19 +28,30 @@ def of_decision(brief: Brief) -> dict[str, str]:
             slots.setdefault("our_term", re.sub(r"[ -]years?$", " years", amount.text.lower()))
     if count := _COUNTS.get(len(brief.options)):
         slots["options"] = count
-    if option := _at_stake(brief):
-        slots["option"] = f"“{option}”"
+    if changes := _changes(brief):
+        slots["option"] = f"“{changes[0]}”"
     return slots
 
 
-def _at_stake(brief: Brief) -> str | None:
-    """The first option that would change something, since evidence tests a change."""
+def of_fact(fact: Fact, brief: Brief) -> dict[str, str]:
+    slots = dict(fact.slots)
+    if slots.get("group", "").endswith("s"):
+        slots["groups"] = slots["group"]
+    # A fact that names what only one option involves is about that option.
+    said = set(terms(fact.finding.quote)) - set(terms(f"{brief.title} {brief.description}"))
+    named = [option for option in _changes(brief) if said & set(terms(option))]
+    return slots | ({"option": f"“{named[0]}”"} if len(named) == 1 else {})
+
+
+@lru_cache(maxsize=64)
+def _changes(brief: Brief) -> list[str]:
+    """The options that would change something, since evidence tests a change."""
     usable = [
         option.rstrip(".")
         for option in brief.options
         if len(option) <= _MAX_OPTION_CHARS and not re.search(r'[?“”"\n]', option)
     ]
-    return next((option for option in usable if not _CHANGES_NOTHING.match(option)), None)
+    return [option for option in usable if not _CHANGES_NOTHING.match(option)]
 
 
 def names_in(pattern: str) -> frozenset[str]:

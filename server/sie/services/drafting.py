@@ -51,7 +51,7 @@ class DraftingService(Service):
             f"sie:questions:{context_hash}",
             DRAFT_LIFETIME,
             QuestionSet,
-            lambda: self.engine.compute(pipeline.generate, brief, evidence, own),
+            lambda: self.engine.compute(pipeline.generate, brief, evidence, own, self.engine.embedder),
         )
         return Drafted(context_hash, drafted)
 
