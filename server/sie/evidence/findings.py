@@ -4,18 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from dataclasses import replace
+
 from sie.documents.passages import Passage
 from sie.evidence.cues import CUES, SIGNS
 from sie.evidence.kinds import Sentence, recognise
 from sie.evidence.model import Finding, Kind
-from sie.text.markup import ADDRESS, plain
+from sie.text.markup import ADDRESS, plain, prose
 from sie.text.outline import Form, Statement
 from sie.text.quantities import Measure, quantities
 from sie.text.terms import STOP_WORDS, content_words, words
 
 MAX_QUOTE_CHARS = 300
 _MIN_CONTENT_WORDS = 4
-_MIN_REMARK_SALIENCE = 0.55
+_MIN_REMARK_SALIENCE = 0.5
 # Rows of a longer table are data to be summed, and say little one at a time.
 _MAX_TABLE_ROWS = 30
 _MAX_TABLE_COLUMNS = 6
@@ -23,8 +25,13 @@ _MAX_TABLE_COLUMNS = 6
 _MINUTES = re.compile(r"\b(?:minutes|meeting|transcript|chat)\b", re.IGNORECASE)
 _SPEAKER = re.compile(r"(?:[A-Z][\w.-]+(?: [A-Z][\w.-]+)?:|[\[(]@?[\w .-]{2,25}[\])]:?) (?=\S)")
 _FIRST_PERSON = re.compile(r"\bI\b")
+_CLAUSE_BREAK = re.compile(
+    r";\s+| (?:-{1,2}|[–—]) | (?=\([^()]*\W*$|\(.*\?|https?://)|, (?=which )"
+)
 _NOT_PROSE = re.compile(r"[{}<>=_\\\[\]]|\w/\w+/|\b\d\d:\d\d\b|#\d+|\w\(\)|\$\w*[A-Za-z]{3}")
-_DANGLING = re.compile(r"\b(?:this (?:will|would|is|was|has|can|could)|(?:do|doing|of|for|with|to) (?:this|that)\W*$|these)\b")
+_DANGLING = re.compile(
+    r"\b(?:this (?:will|would|is|was|has|can|could)|(?:do|doing|of|for|with|to) (?:this|that)\W*$|these)\b"
+)
 _POINTS_ELSEWHERE = re.compile(r"\b(?:above|below|following|see|here)\b(?! [\d$€£])", re.IGNORECASE)
 
 
@@ -46,24 +53,44 @@ def _salience(statement: Statement) -> float:
 def find(text: str, title: str, passages: Sequence[Passage]) -> list[list[Finding]]:
     """One list for each passage."""
     statements = [statement for passage in passages for statement in passage.statements]
-    opinions = set(_opinions(statements, is_minutes=_MINUTES.search(title) is not None))
+    is_minutes = _MINUTES.search(title) is not None
     table_rows = Counter((each.headings, each.lead) for each in statements if each.form is Form.ROW)
-    return [
-        [
-            finding
-            for position, statement in enumerate(passage.statements)
-            if _is_quotable(statement, table_rows[statement.headings, statement.lead])
-            and (finding := _finding(text, passage, position, statement.start in opinions))
-        ]
-        for passage in passages
-    ]
+    found = []
+    for passage in passages:
+        pieces = [piece for statement in passage.statements for piece in _clauses(text, statement)]
+        candidates = (
+            _finding(text, passage.start, pieces, position, is_minutes and _is_opinion(piece))
+            for position, piece in enumerate(pieces)
+            if _is_quotable(piece, table_rows[piece.headings, piece.lead])
+        )
+        found.append([finding for finding in candidates if finding])
+    return found
 
 
-def _opinions(statements: Sequence[Statement], *, is_minutes: bool) -> Iterator[int]:
+def _clauses(text: str, statement: Statement) -> Iterator[Statement]:
+    """A sentence that cannot be quoted whole is cut, but only where the cut changes no meaning."""
+    if statement.form is Form.ROW or _fits(plain(text[statement.start : statement.end])):
+        yield statement
+        return
+    start = statement.start
+    cuts = [cut.span() for cut in _CLAUSE_BREAK.finditer(text, start, statement.end)]
+    for end, resume in (*cuts, (statement.end, statement.end)):
+        is_first = statement.opens_block and start == statement.start
+        yield replace(
+            statement, start=start, end=end, text=prose(text[start:end]), opens_block=is_first
+        )
+        start = resume
+
+
+def _fits(quote: str) -> bool:
+    return len(quote) <= MAX_QUOTE_CHARS and "?" not in quote and not ADDRESS.search(quote)
+
+
+def _is_opinion(statement: Statement) -> bool:
     """A sentence in minutes is one person's view, unless it records a resolution."""
-    for statement in statements if is_minutes else ():
-        if _FIRST_PERSON.search(statement.text) or not CUES["resolution"].search(statement.text):
-            yield statement.start
+    return bool(
+        _FIRST_PERSON.search(statement.text) or not CUES["resolution"].search(statement.text)
+    )
 
 
 def _is_quotable(statement: Statement, table_rows: int) -> bool:
@@ -75,21 +102,23 @@ def _is_quotable(statement: Statement, table_rows: int) -> bool:
     )
 
 
-def _finding(text: str, passage: Passage, position: int, is_opinion: bool) -> Finding | None:
-    statement = passage.statements[position]
+def _finding(
+    text: str, offset: int, statements: Sequence[Statement], position: int, is_opinion: bool
+) -> Finding | None:
+    statement = statements[position]
     kinds, slots = recognise(Sentence(statement, quantities(statement.text), is_opinion))
     if not kinds and _salience(statement) >= _MIN_REMARK_SALIENCE:
         kinds = (Kind.REMARK,)
     if not kinds:
         return None
-    start, end = _span(text, passage.statements, position, is_opinion)
+    start, end = _span(text, statements, position, is_opinion)
     is_row = statement.form is Form.ROW
     quote = statement.text.strip("| ") if is_row else plain(text[start:end])
-    if len(quote) > MAX_QUOTE_CHARS or "?" in quote or ADDRESS.search(quote):
+    if not _fits(quote):
         return None
     return Finding(
-        start - passage.start,
-        end - passage.start,
+        start - offset,
+        end - offset,
         quote,
         kinds,
         slots,
@@ -107,11 +136,11 @@ def _span(
     first = last = statements[position]
     if position and not first.opens_block and CUES["leaning"].match(first.text):
         before = statements[position - 1]
-        if len(before.text) + len(first.text) < MAX_QUOTE_CHARS and "?" not in before.text:
+        if _fits(plain(text[before.start : last.end])):
             first = before
     if last.text.endswith(":"):
         for item in statements[position + 1 :]:
-            if item.form is not Form.ITEM or item.end - first.start > MAX_QUOTE_CHARS:
+            if item.form is not Form.ITEM or not _fits(plain(text[first.start : item.end])):
                 break
             last = item
     speaker = _SPEAKER.match(text, first.start) if is_opinion else None
@@ -122,15 +151,16 @@ def _clarity(quote: str) -> float:
     said = words(quote)
     flaws = (
         0.4 * (CUES["leaning"].match(quote) is not None)
-        + 0.25 * (_DANGLING.search(quote.partition('. ')[0]) is not None)
+        + 0.25 * (_DANGLING.search(quote.partition(". ")[0]) is not None)
         + 0.4 * quote.endswith((":", ","))
         + 0.3 * min(len(_NOT_PROSE.findall(quote)), 2)
         + 0.3 * (quote.count("(") != quote.count(")"))
         + 0.3 * (sum(word in STOP_WORDS for word in said) < len(said) / 6)
+        + 0.15 * (_FIRST_PERSON.search(quote) is not None)
         + 0.2 * quote[:1].islower()
         + 0.2 * (len(said) < 9)
         + 0.15 * (_POINTS_ELSEWHERE.search(quote) is not None)
         + 0.1 * (quote[-1:].isalnum())
-        + max(0, len(quote) - 180) / 500
+        + max(0, len(quote) - 170) / 400
     )
     return round(max(0, 1 - flaws), 2)

@@ -20,6 +20,7 @@ _GOAL = re.compile(
 _BARE_NUMBER = re.compile(
     r" (?:about |around |roughly |approximately |~)?(\d[\d,]*)\b(?![.:%/-]\d)"
 )
+_PROPOSED = re.compile(r"\b(?:want to|propos\w+|plan to|suggest\w*|whether)\b")
 _MAX_GOAL_CHARS = 80
 
 
@@ -58,11 +59,11 @@ def recognise(sentence: Sentence) -> tuple[tuple[Kind, ...], Slots]:
 
 def _failures(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
     cue = sentence.cue("failure")
-    if cue and not sentence.is_hypothetical(cue):
+    if (cue and not sentence.is_hypothetical(cue)) or sentence.is_under("failure_heading"):
         yield Kind.FAILURE, {}
         if sentence.amounts:
             yield Kind.PRICED_PRECEDENT, {}
-        if sentence.cue("repeat"):
+        if (again := sentence.cue("repeat")) and not sentence.is_hypothetical(again):
             yield Kind.RECURRING_FAILURE, {}
 
 
@@ -83,8 +84,14 @@ def _ceilings(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
 
 def _rules(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
     # What one person says should be done is not a rule.
-    if sentence.cue("rule") and (not sentence.is_opinion or sentence.cue("resolution")):
+    cue = sentence.cue("rule")
+    if cue and not sentence.is_opinion and not _is_aside(sentence.text, cue.start()):
         yield Kind.STANDING_RULE, {}
+
+
+def _is_aside(text: str, position: int) -> bool:
+    before = text[:position]
+    return before.count("(") > before.count(")") or _PROPOSED.search(before) is not None
 
 
 def _cliffs(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
@@ -121,11 +128,15 @@ def _priorities(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
 
 
 def _voices(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
-    for group in CUES["group"].finditer(sentence.text):
-        stake = CUES["stake"].search(sentence.text, max(0, group.start() - 25), group.end() + 35)
-        if stake:
-            before = sentence.text[: group.start()].split()[-1:]
-            kind = before if before and CUES["group_kind"].fullmatch(before[0]) else []
+    text = sentence.text
+    for group in CUES["group"].finditer(text):
+        before = text[: group.start()].split()[-1:]
+        kind = before if before and CUES["group_kind"].fullmatch(before[0]) else []
+        # "Users" and "customers" are everywhere. Without a stake, only a particular group counts.
+        is_particular = kind or not CUES["common_group"].fullmatch(group[0])
+        if is_particular or CUES["stake"].search(
+            text, max(0, group.start() - 25), group.end() + 35
+        ):
             name = " ".join([*kind, group[0]]).lower()
             yield Kind.VOICE, {"group": name if name.endswith("s") else f"the {name}"}
             return

@@ -101,9 +101,11 @@ class Snippet:
 @dataclass(frozen=True, slots=True)
 class Hit:
     snippet: Snippet
-    score: float
+    similarity: float
+    """Its cosine with the decision: the one measure that compares across decisions."""
     topicality: float
-    """The part of the score that comes from the subject, and not from age or kind of statement."""
+    staleness: float
+    """0 for today's document, about 1 for one of two years ago, and more if it is superseded."""
     findings: tuple[Finding, ...]
     finding_embeddings: Vectors = field(compare=False)
 
@@ -114,7 +116,7 @@ class Query:
     whole: Vectors
     headline: Vectors
     themes: Mapping[str, float]
-    """The likeliest first, with a weight of 1."""
+    """The likeliest first. Weights run up to 1, and stay low if no theme is evident."""
     probes: Vectors
     """By theme, then lane."""
     own_terms: Mapping[str, float]

@@ -19,6 +19,7 @@ _THEMES_PER_DECISION = 3
 _MAX_TERMS = 60
 # One shared word counts as much as this difference in cosine, and makes a theme e times likelier.
 _SIMILARITY_PER_SIGN = 0.15
+_EVIDENT = 3.5
 
 
 def build(brief: Brief, embedder: Embedder) -> Query:
@@ -40,14 +41,18 @@ def build(brief: Brief, embedder: Embedder) -> Query:
 
 
 def _themes(brief: Brief, similarity: np.ndarray) -> dict[str, float]:
-    # A word counts again for being in the title, and twice more for being the decision's type.
-    parts = (brief.text, brief.title, brief.decision_type, brief.decision_type)
-    said = [set(terms(part)) for part in parts]
-    shared = [math.sqrt(sum(len(signs & part) for part in said)) for signs in _SIGNS]
-    likelihood = np.exp(similarity / _SIMILARITY_PER_SIGN + shared)
+    everywhere, title, kind = (
+        set(terms(it)) for it in (brief.text, brief.title, brief.decision_type)
+    )
+    shared = [
+        math.sqrt(len(signs & everywhere) + len(signs & title)) + bool(signs & kind)
+        for signs in _SIGNS
+    ]
+    strength = similarity / _SIMILARITY_PER_SIGN + shared
+    likelihood = np.exp(strength - max(strength.max(), _EVIDENT))
     names = list(THEMES)
     return {
-        names[position]: round(float(likelihood[position] / likelihood.max()), 3) or 0.001
+        names[position]: round(float(likelihood[position]), 3) or 0.001
         for position in np.argsort(-likelihood, kind="stable")[:_THEMES_PER_DECISION]
     }
 

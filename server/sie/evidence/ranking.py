@@ -22,22 +22,7 @@ _UNDATED_AGE_YEARS = 1.0
 _SAME_TEXT = 0.9
 """The cosine above which two passages are editions of one text."""
 
-# Round weights, on cosines and on lexical scores that are scaled to 1 for the best candidate.
-W = dict(
-    meaning=5.0,
-    probe=3.0,
-    own=1.0,
-    theme=1.0,
-    related=1.2,
-    neighbour=0.25,
-    salience=2.0,
-    age=0.8,
-    superseded=1.5,
-    document=0.1,
-    lane=0.1,
-    copy=2.0,
-    incident=0.5,
-)
+_LANES_BALANCED_IN_FIRST = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +39,11 @@ class Candidate:
 @dataclass(frozen=True, slots=True)
 class Ranked:
     passage_id: int
-    score: float
-    topicality: float
     lane: Lane
+    score: float
+    similarity: float
+    topicality: float
+    staleness: float
 
 
 class Pool:
@@ -66,56 +53,49 @@ class Pool:
         self._query = query
         self._rows = [candidate.row for candidate in self.candidates]
         self._vectors = np.array([it.embedding for it in self.candidates], dtype=np.float32)
+        self._meaning = self._vectors @ (query.whole + query.headline) / 2
         theme_discount = 0.07 * np.log(list(query.themes.values()))
         self._lane_fit = (query.probes @ self._vectors.T + theme_discount[:, None, None]).max(0)
 
     def topicality(
         self, own: lexical.Weights, theme: lexical.Weights, related: lexical.Weights
     ) -> Vectors:
-        meaning = self._vectors @ (self._query.whole + self._query.headline) / 2
-        score: Vectors = (
-            W["meaning"] * meaning
-            + W["probe"] * self._lane_fit.max(0)
-            + W["own"] * self._lexical(own)
-            + W["theme"] * self._lexical(theme)
-            + W["related"] * self._lexical(related)
-        )
-        return score
+        """Cosines spread over about 0.2 among candidates, so each signal has a like share."""
+        words = self._lexical(own) + self._lexical(theme) + 1.5 * self._lexical(related)
+        return np.asarray(4 * self._meaning + 2.5 * self._lane_fit.max(0) + words, dtype=np.float32)
 
     def ranked(self, topicality: Vectors, limit: int) -> list[Ranked]:
         """Best first, where each pick counts against others of its text, document and lane."""
         same_text = self._vectors @ self._vectors.T > _SAME_TEXT
-        ages = np.array([self._age(row) for row in self._rows])
         documents = np.unique([row["path"] for row in self._rows], return_inverse=True)[1]
         lanes = self._lanes()
+        staleness = self._staleness(same_text, lanes)
         scores = (
             topicality
-            + W["neighbour"] * self._best_neighbour(topicality)
-            + W["salience"] * np.array([row["salience"] for row in self._rows])
+            + 0.35 * self._best_neighbour(topicality)
+            + 2.5 * np.array([row["salience"] for row in self._rows])
             + np.array([_SEVERITY.get(row["severity"], 0) for row in self._rows])
-            - W["age"]
-            * np.log1p(ages)
-            * np.where(lanes == _LANES.index(Lane.FAILURES), W["incident"], 1)
-            - W["superseded"] * (same_text & (ages[None, :] < ages[:, None])).any(1)
+            - 0.8 * staleness
         )
-        remaining, picks = scores.copy(), []
+        picks: list[Ranked] = []
         for _ in range(min(limit, len(scores))):
-            best = int(remaining.argmax())
-            picks.append(
-                Ranked(
-                    self._rows[best]["id"],
-                    float(remaining[best]),
-                    float(topicality[best]),
-                    _LANES[lanes[best]],
-                )
+            best = int(scores.argmax())
+            measures = (
+                float(each[best]) for each in (scores, self._meaning, topicality, staleness)
             )
-            remaining[best] = -np.inf
-            remaining -= W["copy"] * same_text[best] + W["document"] * (
-                documents == documents[best]
-            )
-            if len(picks) < 7:
-                remaining -= W["lane"] * (lanes == lanes[best])
+            picks.append(Ranked(self._rows[best]["id"], _LANES[lanes[best]], *measures))
+            scores[best] = -np.inf
+            scores -= 2 * same_text[best] + 0.04 * (documents == documents[best])
+            if len(picks) < _LANES_BALANCED_IN_FIRST:
+                scores -= 0.1 * (lanes == lanes[best])
         return picks
+
+    def _staleness(self, same_text: np.ndarray, lanes: np.ndarray) -> np.ndarray:
+        ages = np.array([self._age(row) for row in self._rows])
+        is_superseded = (same_text & (ages[None, :] < ages[:, None])).any(1)
+        # A failure stays instructive for longer than a plan or a figure stays true.
+        decay = np.where(lanes == _LANES.index(Lane.FAILURES), 0.7, 1)
+        return np.asarray(np.log1p(ages) * decay + 1.5 * is_superseded)
 
     def _lexical(self, query: lexical.Weights) -> Vectors:
         scores = np.array([lexical.score(query, it.terms) for it in self.candidates], np.float32)

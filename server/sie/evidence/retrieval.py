@@ -63,9 +63,16 @@ def _hit(ranked: Ranked, row: asyncpg.Record, width: int, now: datetime) -> Hit:
         page=row["page"],
         section=row["section"],
         lane=ranked.lane,
-        relevance=round(1 / (1 + math.exp((5 - ranked.score) / 1.5)), 3),
+        relevance=round(1 / (1 + math.exp((6 - ranked.score) / 1.5)), 3),
         retrieved_at=now,
     )
     vectors = np.frombuffer(row["finding_embeddings"], "<f2").reshape(-1, width)
     findings = load(tuple[Finding, ...], row["findings"])
-    return Hit(snippet, ranked.score, ranked.topicality, findings, vectors.astype(np.float32))
+    return Hit(
+        snippet,
+        ranked.similarity,
+        ranked.topicality,
+        ranked.staleness,
+        findings,
+        vectors.astype(np.float32),
+    )

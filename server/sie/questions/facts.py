@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
+import numpy as np
+
 from sie.decisions.model import Brief
 from sie.evidence.model import Evidence, Finding, Hit, Kind
 from sie.gaps.omissions import omitted_subjects
@@ -15,26 +17,34 @@ from sie.questions.model import Fact
 from sie.text.quantities import Measure, Quantity, quantities
 from sie.text.terms import terms
 
-MAX_FACTS = 40
-_MIN_SIMILARITY = 0.16
-"""Below this cosine with the decision, a sentence is beside the point whatever surrounds it."""
+MAX_FACTS = 60
+_ON_SUBJECT = 0.25
+"""Below this cosine with the decision, a text is more and more likely to be beside the point."""
 _STALE_AFTER_DAYS = 540
 _PASSAGES_FOR_SUBJECTS = 10
 
-F = dict(
-    meaning=2.0, probe=1.0, words=0.5, passage=0.2, weight=0.3, clarity=0.8, opinion=0.15, base=-2.0
-)
+_TELLING = {
+    **dict.fromkeys([Kind.MEASURED_CEILING, Kind.DATED_CLIFF, Kind.PRICED_PRECEDENT], 0.5),
+    **dict.fromkeys([Kind.STANDING_RULE, Kind.ADMITTED_EXCLUSION, Kind.RECURRING_FAILURE], 0.35),
+    **dict.fromkeys(
+        [Kind.FAILURE, Kind.RECORDED_DOUBT, Kind.STRETCHED_TEAM, Kind.OPEN_ACTION], 0.25
+    ),
+    **dict.fromkeys([Kind.DISCLAIMER, Kind.UNMEASURED, Kind.PRIORITY, Kind.RISK], 0.2),
+    Kind.FIGURE: 0.1,
+}
+_CITATION_THRESHOLD = 2.0
+_RESTATED = 0.9
 
 
 def gather(brief: Brief, evidence: Evidence) -> list[Fact]:
     """The most relevant first."""
-    scored = sorted(_scored(evidence), key=lambda each: -each[0])[:MAX_FACTS]
+    scored = _latest_wording(sorted(_scored(evidence), key=lambda each: -each.relevance))
     passages = [hit.snippet.text for hit in evidence.hits[:_PASSAGES_FOR_SUBJECTS]]
     subjects = [name for name, _ in omitted_subjects(brief.text, passages) if " " in name]
     said, needs = set(terms(brief.text)), quantities(brief.text)
     facts = []
-    for relevance, hit, finding, embedding in scored:
-        fact = Fact(hit, finding, embedding, frozenset(finding.kinds), finding.slots, relevance)
+    for fact in scored:
+        hit, finding = fact.hit, fact.finding
         slots = {
             **finding.slots,
             **_amounts(finding),
@@ -46,34 +56,54 @@ def gather(brief: Brief, evidence: Evidence) -> list[Fact]:
     return facts
 
 
-def _scored(evidence: Evidence) -> Iterator[tuple[float, Hit, Finding, Vectors]]:
+def _scored(evidence: Evidence) -> Iterator[Fact]:
+    """On a scale where 0, the score of a default question, is the least that is worth citing."""
     query = evidence.query
     decision = (query.whole + query.headline) / 2
-    probes = query.probes[[weight > 0.3 for weight in query.themes.values()]]
+    weights = np.array(list(query.themes.values()))
+    probes = query.probes[weights > 0.3 * weights.max()]
     for hit in evidence.hits:
         for finding, embedding in zip(hit.findings, hit.finding_embeddings, strict=True):
             meaning, probe = float(embedding @ decision), float((probes @ embedding).max())
-            if max(meaning, probe / 2) < _MIN_SIMILARITY:
-                continue
-            shared = math.fsum(evidence.term_weights.get(t, 0) for t in set(terms(finding.quote)))
-            relevance = (
-                F["base"]
-                + F["meaning"] * meaning
-                + F["probe"] * probe
-                + F["words"] * min(shared, 1.5)
-                + F["passage"] * hit.score
-                + F["weight"] * finding.weight
-                + F["clarity"] * finding.clarity
-                - F["opinion"] * finding.is_opinion
+            said = set(terms(finding.quote))
+            shared = math.fsum(evidence.term_weights.get(term, 0) for term in said)
+            on_subject = (
+                1.2 * meaning + 1.5 * probe + 0.6 * min(shared, 1.5) + 0.22 * hit.topicality
             )
-            yield relevance, hit, finding, embedding
+            on_subject -= 8 * max(0, _ON_SUBJECT - max(meaning, hit.similarity, probe - 0.2))
+            worth_quoting = (
+                0.4 * finding.weight
+                + 0.9 * finding.clarity
+                + max(_TELLING.get(kind, 0) for kind in finding.kinds)
+                - 0.35 * finding.is_opinion
+                - 0.35 * hit.staleness
+            )
+            relevance = on_subject + worth_quoting - _CITATION_THRESHOLD
+            directness = min(
+                1, max(0, 3 * meaning - 0.6) + 0.25 * len(said & query.own_terms.keys())
+            )
+            kinds = frozenset(finding.kinds)
+            yield Fact(hit, finding, embedding, kinds, finding.slots, relevance, directness)
+
+
+def _latest_wording(ranked: Sequence[Fact]) -> list[Fact]:
+    """Where editions repeat a sentence, only the newest one's figures may be quoted."""
+    if not ranked:
+        return []
+    vectors = np.array([fact.embedding for fact in ranked])
+    days = np.array([(fact.hit.snippet.source.date or date.min).toordinal() for fact in ranked])
+    is_restated = ((vectors @ vectors.T > _RESTATED) & (days[None, :] > days[:, None])).any(1)
+    kept = [
+        f for f, old in zip(ranked, is_restated, strict=True) if not old or Kind.FAILURE in f.kinds
+    ]
+    return kept[:MAX_FACTS]
 
 
 def _kinds(fact: Fact, day: date, said: set[str]) -> frozenset[Kind]:
     kinds, slots = set(fact.kinds), fact.slots
     if Kind.DATED_CLIFF in kinds and date.fromisoformat(slots["last_day"]) < day:
         kinds.remove(Kind.DATED_CLIFF)
-    if Kind.VOICE in kinds and terms(slots["group"])[-1] not in said:
+    if Kind.VOICE in kinds and not said.issuperset(terms(slots["group"])):
         kinds.add(Kind.ABSENT_VOICE)
     written = fact.hit.snippet.source.date
     if Kind.FIGURE in kinds and written and (day - written).days > _STALE_AFTER_DAYS:
@@ -85,8 +115,14 @@ def _amounts(finding: Finding) -> dict[str, str]:
     """An ask may say "that 20%" only where the quotation leaves no doubt which is meant."""
     found = quantities(finding.quote)
     counts = Counter(amount.measure for amount in found)
-    slots = {str(each.measure): each.text for each in found if counts[each.measure] == 1}
-    return slots | ({"amount": found[0].text} if len(found) == 1 else {})
+    slots = {
+        str(each.measure): _in_sentence(each.text) for each in found if counts[each.measure] == 1
+    }
+    return slots | ({"amount": _in_sentence(found[0].text)} if len(found) == 1 else {})
+
+
+def _in_sentence(amount: str) -> str:
+    return amount[0].lower() + amount[1:]
 
 
 def _shortfall(finding: Finding, needs: Sequence[Quantity]) -> dict[str, str]:

@@ -15,17 +15,20 @@ from sie.text import wording
 
 ASKS = {
     theme: categories
-    for name in ("general", "money", "operations", "people")
+    for name in ("general", "duties", "market", "money", "operations", "people", "services")
     for theme, categories in wording.read("sie.questions", f"asks/{name}.toml").items()
 }
 
 _SHORTHAND = {
     "{share}": r"[\d.]+%",
     "{price}": r"costs?|spend\w*|pay|paying|bills?|rent|budget|fees?|prices?|per (?:month|year)",
+    "{past}": r"was|were|had|last year",
     "{change}": r"grew|rose|fell|drop\w*|increased?|decreased?|declined?|(?:up|down)(?= \d)|growth",
 }
-_MIN_THEME_WEIGHT = 0.3
-A = dict(theme=0.35, about=0.15, kind=0.1, slot=0.1, fit=2.5, typical=0.4, least=0.3)
+EVIDENT_THEME = 0.4
+_MIN_FIT = 0.32
+_TYPICAL_FIT = 0.4
+_BEST_FIT = 0.65
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,13 +61,22 @@ def _pattern(theme: str, category: str, entry: Mapping[str, Any]) -> Pattern:
     # The more an ask demands of its premise, the more surely it follows from it.
     worth = (
         entry.get("worth", 0)
-        + A["about"] * (about is not None)
-        + A["kind"] * ("on" in entry)
-        + A["slot"] * bool(names - {"option", "options", "since"})
+        + 0.15 * (about is not None)
+        + 0.1 * ("on" in entry)
+        + 0.1 * bool(names - {"option", "options", "since"})
     )
     kinds = tuple(map(Kind, entry.get("on", "").split()))
     return Pattern(
-        theme, Category(category), entry["ask"], kinds, names, entry.get("like"), about, not_about, when, worth
+        theme,
+        Category(category),
+        entry["ask"],
+        kinds,
+        names,
+        entry.get("like"),
+        about,
+        not_about,
+        when,
+        worth,
     )
 
 
@@ -87,16 +99,15 @@ def formulate(
 ) -> Iterator[Candidate]:
     text, ours = brief.text, slots.of_decision(brief)
     patterns = [
-        (pattern, pattern.worth + A["theme"] * themes.get(pattern.theme, 0))
+        (pattern, pattern.worth + 0.35 * themes.get(pattern.theme, 0))
         for pattern in PATTERNS
-        if pattern.theme == "general" or themes.get(pattern.theme, 0) >= _MIN_THEME_WEIGHT
+        if pattern.theme == "general" or themes.get(pattern.theme, 0) >= EVIDENT_THEME
         if pattern.when is None or pattern.when.search(text)
     ]
     for fact in facts:
         filled = {**ours, **slots.of_fact(fact, brief)}
         for pattern, worth in patterns:
-            fit = float(fact.embedding @ embedder.one(pattern.like)) if pattern.like else A["typical"]
-            if fit >= A["least"] and pattern.suits(fact, filled):
+            if pattern.suits(fact, filled) and (fit := _fit(pattern, fact, embedder)) is not None:
                 kind = _kind(pattern, fact)
                 snippet = fact.hit.snippet
                 yield Candidate(
@@ -106,9 +117,18 @@ def formulate(
                     origin=Origin.EVIDENCE,
                     kind=kind,
                     pattern=pattern.text,
-                    score=round(fact.relevance + worth + A["fit"] * (min(fit, .65) - A["typical"]), 3),
+                    score=round(fact.relevance + worth + fit, 3),
                     fact=fact,
                 )
+
+
+def _fit(pattern: Pattern, fact: Fact, embedder: Embedder) -> float | None:
+    """What to add for how well the ask follows from the fact, or None if it does not."""
+    if pattern.like is None:
+        # A general ask brings no subject of its own, so the fact must be plainly on the decision's.
+        return -0.6 * (1 - fact.directness)
+    similarity = float(fact.embedding @ embedder.one(pattern.like))
+    return 2 * (min(similarity, _BEST_FIT) - _TYPICAL_FIT) if similarity > _MIN_FIT else None
 
 
 def _kind(pattern: Pattern, fact: Fact) -> str:

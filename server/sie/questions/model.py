@@ -32,6 +32,8 @@ class Fact:
     kinds: frozenset[Kind]
     slots: Mapping[str, str]
     relevance: float
+    directness: float
+    """From 0 to 1: how far it speaks of what the decision itself names, beyond its theme."""
     partner: "Fact | None" = None
     """The other half of a conflict, a recurrence or a pair of competing priorities."""
 

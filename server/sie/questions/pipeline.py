@@ -7,26 +7,30 @@ from sie.decisions.model import Brief
 from sie.evidence.model import Evidence
 from sie.llm.embeddings import Embedder
 from sie.questions import checks, defaults, facts, pairs, premises, selection, unknowns
-from sie.questions.formulation import ASKS, formulate
+from sie.questions.formulation import ASKS, EVIDENT_THEME, formulate
 from sie.questions.model import Candidate, Category, Diagnostic, Draft, Origin, QuestionSet
 from sie.simplicity.plain_language import in_plain_language
 from sie.text import wording
 
 # Raise the number when code changes what is asked, so that cached drafts are not reused.
 VERSION = wording.digest(1, ASKS, defaults.BUILT_IN)
-PASSAGES_READ = 40
+PASSAGES_READ = 50
 
 _SHORTLIST_PER_CATEGORY = 14
 
 
-def generate(brief: Brief, evidence: Evidence, own_defaults: defaults.OwnDefaults, embedder: Embedder) -> QuestionSet:
+def generate(
+    brief: Brief, evidence: Evidence, own_defaults: defaults.OwnDefaults, embedder: Embedder
+) -> QuestionSet:
     found = facts.gather(brief, evidence)
     themes = evidence.query.themes
     foundations = list(unknowns.foundations(brief))
     proposed = [
         *_shortlist(list(formulate(brief, themes, [*found, *pairs.paired(found)], embedder))),
         *foundations,
-        *defaults.candidates(brief, next(iter(themes)), own_defaults),
+        *defaults.candidates(
+            brief, next((it for it in themes if themes[it] >= EVIDENT_THEME), None), own_defaults
+        ),
     ]
     decomposed = [part for candidate in proposed for part in unknowns.questionable(candidate)]
     worded = [_reworded(candidate) for candidate in decomposed]

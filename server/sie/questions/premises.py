@@ -18,7 +18,7 @@ def premise(fact: Fact, kind: str) -> str:
     elif finding.table_header:
         where += f", in a table of {_short(finding.table_header)}"
     elif finding.is_opinion:
-        where += ", one view in the discussion"
+        where += ", said in discussion"
     quote = finding.quote.replace("“", "‘").replace("”", "’")
     return f"{where}: “{quote}”{_second_source(fact)}"
 

@@ -60,7 +60,7 @@ def overlap(one: Candidate, other: Candidate) -> tuple[float, str]:
         + 0.08 * (one.fact.hit.snippet.source.id == other.fact.hit.snippet.source.id)
         + max(0, float(one.fact.embedding @ other.fact.embedding) - 0.45)
         + 0.5 * len(ours & theirs) / max(len(ours | theirs), 1)
-        + 0.06 * (one.pattern.startswith("{if}") and other.pattern.startswith("{if}"))
+        + 0.1 * (one.pattern.startswith("{if}") and other.pattern.startswith("{if}"))
     )
     return cost, "is close in subject to"
 

@@ -1,6 +1,7 @@
 """What an ask may take from the decision itself: its options and its numbers."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 from string import Formatter
@@ -12,6 +13,7 @@ from sie.text.terms import terms
 
 _MAX_OPTION_CHARS = 70
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five"}
+_MARK = re.compile(r"(?<= )[A-Z]\w+|\w{8,}")
 _CHANGES_NOTHING = re.compile(
     r"(?:keep|stay|wait|decline|hold|leave|defer|renew|remain|continue|postpone|do nothing|don't"
     r"|do not|no|reject|refuse|status quo)\b|.*\b(?:unchanged|as (?:it )?is)$",
@@ -29,7 +31,7 @@ def of_decision(brief: Brief) -> dict[str, str]:
     if count := _COUNTS.get(len(brief.options)):
         slots["options"] = count
     if changes := _changes(brief):
-        slots["option"] = f"“{changes[0]}”"
+        slots["option"] = f"“{next(iter(changes))}”"
     return slots
 
 
@@ -38,20 +40,25 @@ def of_fact(fact: Fact, brief: Brief) -> dict[str, str]:
     if slots.get("group", "").endswith("s"):
         slots["groups"] = slots["group"]
     # A fact that names what only one option involves is about that option.
-    said = set(terms(fact.finding.quote)) - set(terms(f"{brief.title} {brief.description}"))
-    named = [option for option in _changes(brief) if said & set(terms(option))]
+    said = set(terms(fact.finding.quote))
+    named = [option for option, marks in _changes(brief).items() if said & marks]
     return slots | ({"option": f"“{named[0]}”"} if len(named) == 1 else {})
 
 
 @lru_cache(maxsize=64)
-def _changes(brief: Brief) -> list[str]:
-    """The options that would change something, since evidence tests a change."""
+def _changes(brief: Brief) -> dict[str, set[str]]:
+    """The options that would change something, each with the names and long words only it has."""
     usable = [
         option.rstrip(".")
         for option in brief.options
         if len(option) <= _MAX_OPTION_CHARS and not re.search(r'[?“”"\n]', option)
     ]
-    return [option for option in usable if not _CHANGES_NOTHING.match(option)]
+    counts = Counter(terms(brief.text))
+    return {
+        option: {term for term in terms(" ".join(_MARK.findall(option))) if counts[term] == 1}
+        for option in usable
+        if not _CHANGES_NOTHING.match(option)
+    }
 
 
 def names_in(pattern: str) -> frozenset[str]:

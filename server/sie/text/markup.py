@@ -11,7 +11,7 @@ _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]*)?/?>")
 _EMPHASIS = re.compile(r"\*{2,3}|`+|(?<![\w*])[*_]{1,2}(?=\S)|(?<=\S)[*_]{1,2}(?![\w*])")
 _ESCAPE = re.compile(r"\\([^\w\s]|_)")
 _QUOTE_MARK = re.compile(r"^\s*>+ ", re.MULTILINE)
-ADDRESS = re.compile(r"<?https?://\S+")
+ADDRESS = re.compile(r"<?https?:// ?\S+")
 
 
 def plain(text: str) -> str:

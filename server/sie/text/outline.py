@@ -16,7 +16,7 @@ _LINE = re.compile(r"[^\n]*\n?")
 _FENCE = re.compile(r"\s*(?:```|~~~)(?!`*\s*\{)")
 _HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
 _MINOR_HEADING = re.compile(r"\*\*[^*]{2,80}\*\*:?|[A-Z][A-Z &/-]{5,60}:?")
-_ITEM = re.compile(r"([\s>]*)(?:[-*+•]|\d{1,2}[.)])\s+(?:\[([ xX])\]\s+)?")
+_ITEM = re.compile(r"([\s>]*)(?:(?:[-*+•]|\\-|\d{1,2}[.)])\s+){1,3}(?:\[([ xX])\]\s+)?")
 _ATTRIBUTE = re.compile(r'\s*[a-z]+="(?=.*\s)')
 _MARKUP_ONLY = re.compile(
     r'[\W_]*|\[[^\]^]+\]:\s*\S+|(?::::|```|\{%|include \S+$).*|\w+="\S*"|\([\w:-]+\)=|:[\w-]+:.*'

@@ -12,6 +12,8 @@ _SPELLED = "one two three four five six seven eight nine ten eleven twelve".spli
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 
+_NOT_COUNTED = STOP_WORDS | {"minutes", "hours", "days", "weeks", "months", "quarters", "years"}
+
 _DIGITS = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d+)?|\d{1,12}(?:\.\d{1,4})?"
 _TIME_UNIT = r"(?:minute|hour|day|week|month|quarter|year)"
 _QUANTITY = re.compile(
@@ -22,7 +24,7 @@ _QUANTITY = re.compile(
     (?:\s?(?P<scale>k|m|bn|thousand|million|billion)\b)?\+?
     (?: \s?(?P<share>%|percent\b|per\ cent\b)
       | \s(?P<coins>usd|eur|gbp|dollars|euros|pounds)\b
-      | [ -](?:(?:full|more|working|business)\ )?(?P<time>{_TIME_UNIT})s?\b
+      | [ -](?:(?:full|more|working|business)\ )?(?P<time>{_TIME_UNIT})s?\b(?!\ ago)
       | (?(currency)\b|\ (?P<kind>[a-z][a-z-]+\ )??
           (?P<things>[a-z]{{2,}}[^\Wsui]s|gpus|people|staff)\b)
     )
@@ -104,7 +106,12 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
         measure, unit = Measure.DURATION, match["time"]
     else:
         named = {(match["kind"] or "").strip().lower(), match["things"].lower()}
-        if named & STOP_WORDS or value < 2 or "." in number or re.fullmatch(r"(19|20)\d\d", number):
+        if (
+            named & _NOT_COUNTED
+            or value < 2
+            or "." in number
+            or re.fullmatch(r"(19|20)\d\d", number)
+        ):
             return None
         measure, unit = Measure.COUNT, stem(match["things"].lower())
     if match["rate"]:
