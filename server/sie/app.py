@@ -4,12 +4,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
 from starlette.responses import RedirectResponse
 from starlette.routing import Route
 
 from sie.api import errors, health, uploads
 from sie.api.view import View
-from sie.errors import SieError
 from sie.services import background
 from sie.services.engine import Engine
 from sie.settings import Settings
@@ -29,6 +30,7 @@ def create_app(settings: Settings | None = None) -> Starlette:
             Route("/readyz", health.ready),
             Route("/", RedirectResponse("/graphql"), methods=["GET"]),
         ],
-        exception_handlers={SieError: errors.refusal},
+        middleware=[Middleware(errors.coded)],
+        exception_handlers={HTTPException: errors.no_route},
         lifespan=lifespan,
     )

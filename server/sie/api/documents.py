@@ -111,8 +111,8 @@ class Mutation:
         """Correct a document's labels. Past questions keep the ones that they cited."""
         documents = info.context.use(DocumentService)
         given = {name: value for name, value in vars(labels).items() if value is not UNSET}
-        cleared = {name for name in ("date", "severity", "domain") if not given.get(name, True)}
         changes = model.Labels.checked(**given)
+        cleared = {name for name in given if getattr(changes, name) is None}
         return Document.of(await documents.relabel(uuid(document_id), changes, cleared))
 
     @resolver

@@ -3,44 +3,88 @@
 import re
 import traceback
 
+import orjson
 import structlog
 from graphql import GraphQLError
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from sie.errors import BadInputError, LimitExceededError, SieError
+from sie.errors import BadInputError, LimitExceededError, NotFoundError, SieError
 
-INTERNAL = "INTERNAL_SERVER_ERROR"
+_MAX_MESSAGE_CHARS = 1000
 
 # Strawberry and graphql-core mark their limits only by wording.
 _LIMIT = re.compile(
     r"contains more than \d+ tokens|exceeds maximum operation depth|aliases found"
-    r"|Maximum introspection depth|too many comparisons|too complex",
-    re.IGNORECASE,
+    r"|Maximum introspection depth|nested too deeply|^Validation aborted"
 )
 
 log = structlog.get_logger()
 
 
+class InternalError(SieError):
+    code = "INTERNAL_SERVER_ERROR"
+    http_status = 500
+
+
+def public(fault: BaseException, where: object) -> SieError:
+    if isinstance(fault, SieError):
+        return fault
+    # The message is left out of the log too, since it may quote what someone wrote.
+    stack = "".join(traceback.format_tb(fault.__traceback__))
+    log.error("unexpected_error", fault=type(fault).__name__, where=where, stack=stack)
+    return InternalError("Something went wrong on the server. It has been logged.")
+
+
+def shown(text: str) -> str:
+    """Fit to send back, though it may echo a huge request."""
+    if len(text) > _MAX_MESSAGE_CHARS:
+        return f"{text[: _MAX_MESSAGE_CHARS // 2]}…{text[-_MAX_MESSAGE_CHARS // 2 :]}"
+    return text
+
+
 def make_public(error: GraphQLError) -> None:
-    cause = error.original_error
-    if isinstance(cause, SieError):
-        code = cause.code
-    elif isinstance(cause, RecursionError) and error.path is None:
-        code, error.message = LimitExceededError.code, "The request is nested too deeply."
-    elif error.path is None:
-        code = LimitExceededError.code if _LIMIT.search(error.message) else BadInputError.code
-    else:
-        # The message is left out of the log too, since it may quote what someone wrote.
-        stack = "".join(traceback.format_tb((cause or error).__traceback__))
-        log.error("unexpected_error", fault=type(cause).__name__, path=error.path, stack=stack)
-        code, error.message = INTERNAL, "Something went wrong on the server. It has been logged."
-    error.extensions = {"code": code}
+    cause, is_before_execution = error.original_error or error, error.path is None
+    if isinstance(cause, RecursionError) and is_before_execution:
+        cause = LimitExceededError("The request is nested too deeply.")
+    # An argument that is wrong only once its variable is known is found during execution.
+    elif isinstance(cause, GraphQLError) and (is_before_execution or cause.nodes):
+        kind = LimitExceededError if _LIMIT.search(error.message) else BadInputError
+        cause = kind(error.message)
+    known = public(cause, error.path)
+    error.message, error.extensions = shown(str(known)), {"code": known.code}
 
 
-def refusal(_: Request, error: Exception) -> Response:
+def no_route(_: object, fault: Exception) -> Response:
+    assert isinstance(fault, HTTPException)
+    if fault.status_code == 404:
+        return _refusal(NotFoundError("There is no such page. The API is at /graphql."))
+    response = _refusal(BadInputError(f"{fault.detail}."))
+    response.status_code = fault.status_code
+    response.headers.update(fault.headers or {})
+    return response
+
+
+def coded(app: ASGIApp) -> ASGIApp:
+    """Starlette's own last resort re-raises, and the server would then log the message."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await app(scope, receive, send)
+        except ClientDisconnect:
+            await _refusal(BadInputError("The request was cut short."))(scope, receive, send)
+        except Exception as fault:
+            if scope["type"] != "http":
+                raise
+            await _refusal(public(fault, scope["path"]))(scope, receive, send)
+
+    return guarded
+
+
+def _refusal(error: SieError) -> Response:
     """In GraphQL's shape on every route, so that clients need one way to read errors."""
-    assert isinstance(error, SieError)
     headers = {"WWW-Authenticate": "Bearer"} if error.http_status == 401 else None
-    body = {"errors": [{"message": str(error), "extensions": {"code": error.code}}]}
-    return JSONResponse(body, error.http_status, headers)
+    body = {"errors": [{"message": shown(str(error)), "extensions": {"code": error.code}}]}
+    return Response(orjson.dumps(body), error.http_status, headers, "application/json")

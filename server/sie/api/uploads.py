@@ -1,17 +1,17 @@
 """POST /documents: one or more files as a multipart form, so that curl can send them."""
 
 from starlette.datastructures import FormData, UploadFile
-from starlette.exceptions import HTTPException
+from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from sie.access import policy
-from sie.api import limits
+from sie.api import errors, limits
 from sie.api.context import Context
 from sie.api.shared import uuid
 from sie.documents.formats import check_size
 from sie.documents.model import Labels, Upload
-from sie.errors import BadInputError, SieError
+from sie.errors import BadInputError
 from sie.services.documents import DocumentService
 from sie.text.dates import parse_date
 
@@ -22,14 +22,40 @@ _FIELDS = (*_FOR_ONE_FILE, "document_type", "date", "severity", "domain")
 async def upload_documents(request: Request) -> Response:
     documents = (await Context.of(request)).use(DocumentService)
     policy.require_writer(documents.user)  # Before any of the body is stored.
+    form = await _read_form(limits.with_body_limit(request, limits.MAX_UPLOAD_BYTES))
     try:
-        async with limits.with_body_limit(request, limits.MAX_UPLOAD_BYTES).form() as form:
-            files, fields = _parts(form)
-            results = [await _load(documents, file, fields) for file in files]
-    except HTTPException as fault:
-        raise BadInputError(f"The form cannot be read: {fault.detail}") from None
+        files, fields = _parts(form)
+        results = [await _load(documents, file, fields) for file in files]
+    finally:
+        await form.close()
     is_whole = all(result["status"] != "refused" for result in results)
     return JSONResponse({"documents": results}, 200 if is_whole else 422)
+
+
+class _WholeFormParser(MultiPartParser):
+    """Starlette takes a form that is cut short, without its last file or label."""
+
+    _has_ended = False
+
+    def on_end(self) -> None:
+        self._has_ended = True
+
+    async def parse(self) -> FormData:
+        form = await super().parse()
+        if not self._has_ended:
+            for file in self._files_to_close_on_error:
+                file.close()
+            raise MultiPartException("It ends before its closing boundary.")
+        return form
+
+
+async def _read_form(request: Request) -> FormData:
+    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+        return FormData()
+    try:
+        return await _WholeFormParser(request.headers, request.stream()).parse()
+    except MultiPartException as fault:
+        raise BadInputError(f"The form cannot be read: {fault.message}") from None
 
 
 def _parts(form: FormData) -> tuple[list[UploadFile], dict[str, str]]:
@@ -39,6 +65,8 @@ def _parts(form: FormData) -> tuple[list[UploadFile], dict[str, str]]:
         raise BadInputError("Send a multipart form with a file: curl -F file=@memo.pdf")
     if unknown := fields.keys() - _FIELDS:
         raise BadInputError(f"Unknown field {min(unknown)!r}. Use {', '.join(_FIELDS)}.")
+    if repeated := [name for name in fields if len(form.getlist(name)) > 1]:
+        raise BadInputError(f"{repeated[0]} is given twice. It applies to every file in the form.")
     if len(files) > 1 and (single := fields.keys() & _FOR_ONE_FILE):
         raise BadInputError(f"{min(single)} belongs to one file, so send one file at a time.")
     return files, fields
@@ -60,11 +88,8 @@ async def _load(
         replaces = uuid(fields.get("document_id"))
         upload = Upload(path, await file.read(), labels, fields.get("key"), replaces)
         document, outcome = await documents.load(upload)
-    except SieError as error:
-        return {
-            "path": path,
-            "status": "refused",
-            "code": error.code,
-            "message": f"{path}: {error}",
-        }
+    except Exception as fault:  # Whatever is wrong with one file, the rest still load.
+        error, path = errors.public(fault, "/documents"), errors.shown(path)
+        message = errors.shown(f"{path}: {error}")
+        return {"path": path, "status": "refused", "code": error.code, "message": message}
     return {"path": path, "status": outcome, "id": str(document.id), "version": document.version}

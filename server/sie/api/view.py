@@ -40,6 +40,9 @@ class View(GraphQL[Context, None]):
             raise BadInputError(f"The request is not valid JSON: {fault}.") from None
         if not isinstance(parsed, dict):
             raise BadInputError('The request must be a JSON object, such as {"query": "..."}.')
+        if not isinstance(parsed.get("operationName"), str | None):
+            raise BadInputError("operationName must be a string or null.")
+        limits.check_value_count(parsed)
         return parsed
 
     def encode_json(self, data: object) -> bytes:

@@ -45,11 +45,11 @@ async def _defaults(info: Info, decision_type: str) -> list[DefaultQuestion]:
 @strawberry.type
 class Query:
     @resolver_as(QuestionAssessment)
-    def assess_question(
+    async def assess_question(
         self, info: Info, text: Annotated[str, argument(description="The question.")]
     ) -> Assessment:
         """Check a question against the rules that every ask must pass."""
-        return info.context.use(AnalysisService).assess_question(text)
+        return await info.context.use(AnalysisService).assess_question(text)
 
     @resolver
     async def default_questions(

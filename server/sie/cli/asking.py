@@ -36,8 +36,10 @@ def ask(
         "asOf": parse_date(as_of).isoformat() if as_of else None,
     }
     with connected() as client:
+        # Escaped, so that an argument in the wrong encoding gets the server's plain refusal.
+        body = json.dumps({"query": _GENERATE, "variables": {"input": decision}})
         response = client.post(
-            "/graphql", json={"query": _GENERATE, "variables": {"input": decision}}
+            "/graphql", content=body, headers={"Content-Type": "application/json"}
         )
     questions = reply(response)["data"]["generateSocraticQuestions"]
     if as_json:

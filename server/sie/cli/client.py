@@ -26,6 +26,8 @@ def connected() -> Iterator[httpx.Client]:
         token = settings.token or (profile.token if is_loopback or url == profile.url else None)
         if not token:
             raise UnauthenticatedError("Start `sie serve` first, or set SIE_URL and SIE_TOKEN.")
+        if not (token.isascii() and token.strip().isprintable()):
+            raise UnauthenticatedError("SIE_TOKEN holds characters that no token has.")
         with httpx.Client(
             base_url=url,
             headers={"Authorization": f"Bearer {token.strip()}"},

@@ -32,9 +32,9 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
 def main() -> None:
-    # As an exception, a signal lets the embedded servers be stopped on the way out.
+    # Like Ctrl-C: the embedded servers are stopped, and unfinished work does not exit with 0.
     for ending in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(ending, lambda *_: sys.exit(0))
+        signal.signal(ending, signal.default_int_handler)
     try:
         app()
     except SieError as error:

@@ -2,15 +2,17 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import date, datetime
 from enum import StrEnum
-from textwrap import shorten
+from textwrap import wrap
 from uuid import UUID
 
 from sie.access.model import CollaboratorRole
 from sie.errors import BadInputError
 from sie.identity.model import User
+from sie.storage.days import checked_day
 from sie.text import inputs
 
 MAX_OPTIONS = 12
+_OPENING_CHARS = 120
 
 
 class DecisionStatus(StrEnum):
@@ -62,7 +64,7 @@ class Description:
         description = inputs.optional_text("description", self.description)
         if self.title is None and not description:
             raise BadInputError("Give a title for a new decision, or the decisionId of an old one.")
-        title = shorten(description, 120, placeholder="…") if self.title is None else self.title
+        title = _opening(description) if self.title is None else self.title
         decision_type = inputs.optional_text(
             "decisionType", self.decision_type, inputs.MAX_NAME_CHARS
         )
@@ -72,12 +74,18 @@ class Description:
             decision_type or "general",
             inputs.optional_text("scope", self.scope, inputs.MAX_TITLE_CHARS),
             inputs.text_list("options", self.options, inputs.MAX_TITLE_CHARS, MAX_OPTIONS),
-            self.as_of,
+            checked_day("asOf", self.as_of),
         )
 
     def agrees_with(self, brief: Brief) -> bool:
         given = {name: value for name, value in asdict(self).items() if value is not None}
         return Description(**asdict(brief) | given).checked() == brief
+
+
+def _opening(description: str) -> str:
+    """Cut between words, or anywhere in a script that has no spaces."""
+    first, *rest = wrap(" ".join(description.split()), _OPENING_CHARS)
+    return f"{first}…" if rest else first
 
 
 @dataclass(frozen=True, slots=True)

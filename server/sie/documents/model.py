@@ -5,6 +5,7 @@ from typing import Self
 from uuid import UUID
 
 from sie.errors import BadInputError
+from sie.storage.days import checked_day
 from sie.text import inputs
 
 SEVERITIES = ("low", "medium", "high", "critical")
@@ -35,7 +36,7 @@ class Labels:
         return cls(
             inputs.optional_text("title", title, inputs.MAX_TITLE_CHARS) or None,
             inputs.label("document_type", document_type) or None,
-            date,
+            checked_day("date", date),
             severity,
             inputs.label("domain", domain) or None,
         )

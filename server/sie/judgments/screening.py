@@ -13,8 +13,9 @@ _PLACEHOLDER = re.compile(
     r"|(?:(?:test(?:ing)?|blah?|abc[de]*|xyz) ?)+|test ?123|lorem ipsum.*"
 )
 _KEY_ROWS = ("qwertyuiop", "qwertzuiop", "azertyuiop", "asdfghjkl", "zxcvbnm", "lkjhgfdsa")
+# Asda is a real customer.
 _HOME_ROW_MASH = re.compile(
-    r"(?:asd|sdf|dfg|fgh|ghj|hjk|jkl)[asdfghjkl]*|(?:qwe|zxc)[qwerasdfzxcv]*"
+    r"(?:asd(?!a$)|sdf|dfg|fgh|ghj|hjk|jkl)[asdfghjkl]*|(?:qwe|zxc)[qwerasdfzxcv]*"
 )
 _ONE_KEY_HELD = re.compile(r"([a-z])\1{3,}")
 _INSTEAD = "If you cannot answer yet, choose “I need more data” (needsMoreData: true)."

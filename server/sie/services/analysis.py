@@ -23,8 +23,9 @@ _PASSAGES_ANALYSED = 20
 
 
 class AnalysisService(Service):
-    def assess_question(self, text: str) -> Assessment:
-        return assess(inputs.required_text("text", text, MAX_QUESTION_CHARS))
+    async def assess_question(self, text: str) -> Assessment:
+        text = inputs.required_text("text", text, MAX_QUESTION_CHARS)
+        return await self.engine.compute(assess, text)
 
     async def analyze_gaps(
         self, text: str | None, decision_id: UUID | None, options: GapOptions

@@ -8,7 +8,7 @@ from sie.audit import store as audit
 from sie.documents import store as documents
 from sie.documents.formats import check_size
 from sie.documents.model import Document, DocumentText, Labels, Outcome, Upload
-from sie.errors import ConflictError, NotFoundError
+from sie.errors import BadInputError, ConflictError, NotFoundError
 from sie.evidence import store as search_index
 from sie.evidence.indexing import indexer_name
 from sie.services import preparation
@@ -72,6 +72,8 @@ class DocumentService(Service):
 
     async def relabel(self, document_id: UUID, labels: Labels, cleared: set[str]) -> Document:
         policy.require_own_domain(self.user, labels.domain)
+        if needed := cleared & {"title", "document_type"}:
+            raise BadInputError(f"{min(needed)} must not be blank.")
         async with self.writing() as tx:
             await tx.lock(tx.tenant_id)
             before = await self._changeable(tx, document_id)
@@ -96,6 +98,8 @@ class DocumentService(Service):
         policy.require_writer(self.user)
         policy.require_own_domain(self.user, upload.labels.domain)
         check_size(len(upload.content))
+        if upload.key and upload.replaces:
+            raise BadInputError("Name the document to replace by key or by document_id, not both.")
         return replace(
             upload,
             path=inputs.required_text("The file's name", upload.path, _MAX_PATH_CHARS),
@@ -188,7 +192,9 @@ async def reindex(engine: Engine, tenant_id: UUID, document_id: UUID) -> None:
     async with engine.database.writing(tenant_id) as tx:
         await tx.lock(tenant_id)
         now = await documents.get(tx, document_id)
-        if now and now.version == document.version and not now.withdrawn_at:
+        assert now
+        # Whoever changed it meanwhile has indexed it too.
+        if (now.version, now.title, now.withdrawn_at) == (document.version, document.title, None):
             await search_index.replace(tx, document_id, passages, indexer_name(engine.embedder))
 
 

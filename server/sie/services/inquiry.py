@@ -34,16 +34,18 @@ class InquiryService(Service):
     ) -> Dossier:
         """Open a decision with its questions, or find the one that an ID or reference names."""
         policy.require_writer(self.user)
+        external_ref = (
+            inputs.optional_text("externalRef", external_ref, inputs.MAX_TITLE_CHARS) or None
+        )
         if decision_id:
             case = await self.open(decision_id)
+            if external_ref not in (None, case.decision.external_ref):
+                raise BadInputError("That decision does not have this externalRef. Send only one.")
             if not described.agrees_with(case.decision.brief):
                 raise BadInputError(
                     "A decision's wording cannot change. Send its decisionId alone."
                 )
             return case
-        external_ref = (
-            inputs.optional_text("externalRef", external_ref, inputs.MAX_TITLE_CHARS) or None
-        )
         if known := await self._find(external_ref):
             return known
         brief = described.checked()

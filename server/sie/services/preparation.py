@@ -17,6 +17,7 @@ from sie.errors import BadInputError
 from sie.evidence import indexing
 from sie.evidence.model import IndexedPassage
 from sie.llm.embeddings import Embedder
+from sie.storage import days
 from sie.text import inputs
 
 T = TypeVar("T")
@@ -74,6 +75,8 @@ def _read(content: bytes, path: str) -> Reading:
 
     found = extract(content, path)
     title = found.title or PurePosixPath(path).stem.replace("_", " ")
+    # A mail sent in the year 9999 would never count as evidence.
+    day = found.date if found.date and found.date.year in days.YEARS else None
     return Reading(
-        DocumentText(found.text, found.page_starts), title[: inputs.MAX_TITLE_CHARS], found.date
+        DocumentText(found.text, found.page_starts), title[: inputs.MAX_TITLE_CHARS], day
     )

@@ -50,12 +50,19 @@ def said(judgment: Judgment) -> str:
 
 
 def _choices_and(cue: re.Pattern[str], answered: Sequence[Exchange]) -> Iterator[Item]:
-    """A choice between two goals states both a priority and what is given up for it."""
+    """A choice between two goals states both a priority and what is given up for it.
+
+    "I don't know" is no choice.
+    """
     for question, judgment in answered:
-        if question.category is Category.TRADE_OFFS:
+        if question.category is Category.TRADE_OFFS and not _only_doubts(judgment):
             yield _item(question, judgment, judgment.response_text)
         else:
             yield from _sentences(cue, [(question, judgment)])
+
+
+def _only_doubts(judgment: Judgment) -> bool:
+    return all(map(_UNCERTAIN.search, filter(str.strip, segment("en", judgment.response_text))))
 
 
 def _sentences(cue: re.Pattern[str], answered: Sequence[Exchange]) -> Iterator[Item]:

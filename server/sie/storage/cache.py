@@ -3,9 +3,9 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import orjson
 import structlog
@@ -14,6 +14,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
+from sie.errors import UnavailableError
 from sie.storage.codec import dump, load
 
 T = TypeVar("T")
@@ -27,18 +28,22 @@ log = structlog.get_logger()
 class Cache:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
-        self._under_way: dict[str, asyncio.Task[bytes]] = {}
+        self._under_way: dict[str, asyncio.Task[Any]] = {}
         self._paused_until = 0.0
 
     @classmethod
     @asynccontextmanager
     async def connect(cls, url: str) -> AsyncIterator[Self]:
-        async with Redis.from_url(
-            url,
-            socket_timeout=_TIMEOUT_SECONDS,
-            socket_connect_timeout=_TIMEOUT_SECONDS,
-            retry=Retry(NoBackoff(), 1),
-        ) as redis:
+        try:
+            redis = Redis.from_url(
+                url,
+                socket_timeout=_TIMEOUT_SECONDS,
+                socket_connect_timeout=_TIMEOUT_SECONDS,
+                retry=Retry(NoBackoff(), 1),
+            )
+        except ValueError as fault:
+            raise UnavailableError(f"SIE_REDIS_URL cannot be used: {fault}") from None
+        async with redis:
             yield cls(redis)
 
     async def is_reachable(self) -> bool:
@@ -50,18 +55,21 @@ class Cache:
         """Equal requests that arrive together share one computation."""
         task = self._under_way.get(key)
         if task is None:
-            task = self._under_way[key] = asyncio.create_task(self._fetch(key, lifetime, compute))
+            task = asyncio.create_task(self._fetch(key, lifetime, model, compute))
+            self._under_way[key] = task
             task.add_done_callback(lambda _: self._under_way.pop(key))
-        return load(model, orjson.loads(await asyncio.shield(task)))
+        result: T = await asyncio.shield(task)
+        return result
 
     async def _fetch(
-        self, key: str, lifetime: timedelta, compute: Callable[[], Awaitable[object]]
-    ) -> bytes:
-        value = await self._command("GET", key)
-        if not isinstance(value, bytes):
-            value = dump(await compute())
-            await self._command("SET", key, value, "EX", int(lifetime.total_seconds()))
-        return value
+        self, key: str, lifetime: timedelta, model: type[T], compute: Callable[[], Awaitable[T]]
+    ) -> T:
+        if isinstance(value := await self._command("GET", key), bytes):
+            with suppress(ValueError):  # Another release may have stored another shape.
+                return load(model, orjson.loads(value))
+        value = dump(await compute())
+        await self._command("SET", key, value, "EX", int(lifetime.total_seconds()))
+        return load(model, orjson.loads(value))  # So that a miss gives just what a hit would.
 
     async def _command(self, *command: str | bytes | int) -> object:
         if time.monotonic() < self._paused_until:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 from uuid import UUID
@@ -106,10 +106,10 @@ class Database:
                 yield transaction
                 if unaudited := [*transaction.written, *transaction.removed]:
                     raise RuntimeError(f"No audit entry covers the write to {unaudited}")
-            except CONNECTION_FAULTS:
-                raise
             except BaseException:
-                await connection.execute("ROLLBACK")
+                # A lost connection has rolled back already, and must not hide the first fault.
+                with suppress(asyncpg.InterfaceError, *CONNECTION_FAULTS):
+                    await connection.execute("ROLLBACK")
                 raise
             await connection.execute("COMMIT")
 
@@ -134,7 +134,9 @@ async def _add_codecs(connection: asyncpg.Connection) -> None:
 
 
 def _to_jsonb(value: object) -> bytes:
-    return b"\x01" + dump(value)  # The binary form is a version byte, then the text.
+    """A string is JSON already, as it is for asyncpg's own codec. The job queue relies on that."""
+    text = value.encode() if isinstance(value, str) else dump(value)
+    return b"\x01" + text  # The binary form is a version byte, then the text.
 
 
 def _from_jsonb(data: bytes) -> Any:

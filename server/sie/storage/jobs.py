@@ -9,13 +9,14 @@ import asyncpg
 import structlog
 from pgqueuer import Job, Queries, QueueManager
 from pgqueuer.errors import RetryRequested
-from tenacity import retry, retry_if_exception_type, wait_exponential
+from tenacity import RetryCallState, retry, retry_if_exception_type, wait_exponential
 
 from sie.storage.database import Transaction
 
 Handler = Callable[[UUID, UUID], Awaitable[None]]
 """Takes the tenant and the subject. It may run more than once."""
 
+CONNECTION_NAME = "sie jobs"
 MAX_ATTEMPTS = 12
 _MAX_DELAY = timedelta(hours=6)
 
@@ -33,14 +34,19 @@ async def enqueue(
         await queries.enqueue([job] * count, payloads, [0] * count, [delay] * count)
 
 
+def _log_restart(attempt: RetryCallState) -> None:
+    assert attempt.outcome
+    log.warning("job_queue_restarting", fault=repr(attempt.outcome.exception()))
+
+
 @retry(
     retry=retry_if_exception_type(Exception),
     wait=wait_exponential(max=5),
-    before_sleep=lambda _: log.warning("job_queue_reconnecting"),
+    before_sleep=_log_restart,
 )
 async def work(url: str, handlers: Mapping[str, Handler]) -> None:
     """Run jobs until cancelled, through any loss of the database."""
-    connection = await asyncpg.connect(url)
+    connection = await asyncpg.connect(url, server_settings={"application_name": CONNECTION_NAME})
     try:
         manager = QueueManager(Queries.from_asyncpg_connection(connection))
         for name, handler in handlers.items():

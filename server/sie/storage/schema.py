@@ -52,6 +52,8 @@ async def check_confined(app_url: str) -> None:
 
 async def migrate(owner: asyncpg.Connection) -> None:
     """Apply what is missing, all or nothing."""
+    if not await owner.fetchval("SELECT has_schema_privilege('public', 'CREATE')"):
+        raise UnavailableError("The user in SIE_DATABASE_URL must own the database.")
     async with owner.transaction():
         await owner.execute("SELECT pg_advisory_xact_lock($1)", _MIGRATION_LOCK)
         await owner.execute(
@@ -79,10 +81,20 @@ async def server_url(owner: asyncpg.Connection, owner_url: str) -> str:
     async with owner.transaction():
         await owner.execute("SELECT pg_advisory_xact_lock($1)", _MIGRATION_LOCK)
         if await owner.fetchval("SELECT to_regrole($1) IS NULL", role):
-            await owner.execute(f"CREATE ROLE {role} LOGIN PASSWORD '{password}' IN ROLE sie_app")
+            await _create_login(owner, role, password)
     parts = urlsplit(owner_url)
     query = dict(parse_qsl(parts.query)) | {"user": role, "password": password, "dbname": database}
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}?{urlencode(query)}"
+
+
+async def _create_login(owner: asyncpg.Connection, role: str, password: str) -> None:
+    try:
+        await owner.execute(f"CREATE ROLE {role} LOGIN PASSWORD '{password}' IN ROLE sie_app")
+    except asyncpg.InsufficientPrivilegeError as fault:
+        raise UnavailableError(
+            f"Cannot create the server's login: {fault}\nThe user in SIE_DATABASE_URL needs "
+            "CREATEROLE and the ADMIN option on sie_app. Or set SIE_APP_DATABASE_URL."
+        ) from fault
 
 
 async def _apply(owner: asyncpg.Connection, migration: Path) -> None:
