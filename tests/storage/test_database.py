@@ -1,0 +1,140 @@
+from types import SimpleNamespace
+from uuid import uuid4
+
+import asyncpg
+import pytest
+from pgqueuer.errors import RetryRequested
+
+from sie.errors import UnavailableError
+from sie.storage import jobs, schema
+from sie.storage.database import Database
+from tests.support.operations import Estate
+
+SPECIFIED = {
+    "socratic_questions": "id decision_id question_text category context_snippets generated_by "
+    "created_at",
+    "human_judgments": "id question_id user_id decision_id response_text impact_rating answered_at "
+    "led_to_decision_change created_at",
+    "problem_state_vectors": "id decision_id strategic_priorities acknowledged_tradeoffs "
+    "unresolved_uncertainties human_justification vector_embedding created_at updated_at",
+    "audit_trail": "socratic_session_id human_judgment_id problem_state_vector_id",
+    "scenarios": "id title description template created_by created_at updated_at",
+    "decision_scenarios": "id decision_id scenario_id is_selected trade_offs unresolved_questions "
+    "perspectives financial_impact risk_score created_at",
+    "tags": "id name category color created_at",
+    "decision_tags": "decision_id tag_id tagged_by tagged_at",
+    "socratic_question_tags": "question_id tag_id",
+    "decision_collaborators": "decision_id user_id role added_by added_at",
+    "decision_collaborator_preferences": "decision_id user_id notify_on_status_change "
+    "notify_on_new_comment notify_on_scenario_added",
+}
+TENANT_TABLES = """
+SELECT relname AS name, relrowsecurity AND relforcerowsecurity AS is_forced,
+    ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid) AS columns
+FROM pg_class c
+WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace AND relname NOT LIKE 'pgqueuer%'
+  AND relname NOT IN ('schema_migrations', 'server_login')
+"""
+ADD_TAG = "INSERT INTO tags (name) VALUES ('Urgent') RETURNING *"
+
+
+@pytest.fixture
+async def database(settings):
+    async with Database.connect(settings.app_database_url) as connected:
+        yield connected
+
+
+async def test_every_specified_table_and_column_exists(owner_sql):
+    found = {it["name"]: it["columns"] for it in await owner_sql.fetch(TENANT_TABLES)}
+    for table, columns in SPECIFIED.items():
+        assert set(columns.split()) <= set(found[table]), table
+
+
+async def test_every_tenant_table_has_its_tenant_and_forced_row_level_security(owner_sql):
+    tables = await owner_sql.fetch(TENANT_TABLES)
+    assert [it["name"] for it in tables if not it["is_forced"]] == []
+    assert [it["name"] for it in tables if "tenant_id" not in it["columns"]] == ["tenants"]
+
+
+async def test_the_servers_role_reaches_no_row_of_another_tenant(other_tenant, app_sql):
+    estate = await Estate.of(other_tenant)
+    await other_tenant.admin.answer(estate.decision.questions[0])
+    for table in [*(it["name"] for it in await app_sql.fetch(TENANT_TABLES)), "current_judgments"]:
+        column = "id" if table == "tenants" else "tenant_id"
+        assert not await app_sql.fetch(f"SELECT FROM {table} WHERE {column} = $1", other_tenant.id)
+    with pytest.raises(asyncpg.InsufficientPrivilegeError, match="row-level security"):
+        await app_sql.execute(
+            "INSERT INTO tags (tenant_id, name) VALUES ($1, 'a')", other_tenant.id
+        )
+    with pytest.raises(asyncpg.InsufficientPrivilegeError):
+        await app_sql.fetch("TABLE server_login")
+
+
+@pytest.mark.parametrize("table", ["human_judgments", "judgment_events", "audit_trail"])
+@pytest.mark.parametrize(
+    "change", ["UPDATE {} SET id = id", "DELETE FROM {}", "TRUNCATE {} CASCADE"]
+)
+async def test_the_record_cannot_be_changed_even_by_the_owner(owner_sql, app_sql, table, change):
+    with pytest.raises(asyncpg.InsufficientPrivilegeError):
+        await app_sql.execute(change.format(table))
+    with pytest.raises(asyncpg.InsufficientPrivilegeError, match="append-only"):
+        await owner_sql.execute(change.format(table))
+
+
+async def test_a_reused_connection_has_left_its_tenant(database, tenant):
+    async with database.reading(tenant.id) as tx:
+        assert await tx.connection.fetchval("SELECT count(*) FROM users") == 1
+    async with database.without_tenant() as connection:
+        assert await connection.fetchval("SELECT count(*) FROM users") == 0
+
+
+async def test_a_write_without_an_audit_entry_cannot_commit(database, tenant, app_sql):
+    with pytest.raises(RuntimeError, match="No audit entry"):
+        async with database.writing(tenant.id) as tx:
+            await tx.write("tags", ADD_TAG)
+    assert await app_sql.fetch("TABLE tags") == []
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "SELECT pg_terminate_backend(pg_backend_pid())",
+        "SELECT pg_cancel_backend(pg_backend_pid()), pg_sleep(60)",
+    ],
+    ids=["connection lost", "statement cancelled"],
+)
+async def test_a_database_fault_is_unavailable_and_the_next_request_works(
+    database, tenant, fault, caplog
+):
+    with pytest.raises(UnavailableError):
+        async with database.writing(tenant.id) as tx:
+            await tx.connection.execute(fault)
+    await database.check()
+    assert "active transaction" not in caplog.text
+
+
+async def test_a_database_from_a_newer_release_is_refused(owner_sql):
+    await owner_sql.execute("INSERT INTO schema_migrations (name) VALUES ('9999_later')")
+    try:
+        with pytest.raises(UnavailableError, match="9999_later"):
+            await schema.migrate(owner_sql)
+    finally:
+        await owner_sql.execute("DELETE FROM schema_migrations WHERE name = '9999_later'")
+
+
+async def test_the_owner_may_not_serve_requests(settings):
+    with pytest.raises(UnavailableError, match="SIE_APP_DATABASE_URL"):
+        await schema.check_confined(settings.database_url)
+
+
+@pytest.mark.parametrize(
+    ("attempts", "outcome"), [(0, RetryRequested), (jobs.MAX_ATTEMPTS - 1, RuntimeError)]
+)
+async def test_a_failing_job_is_retried_then_dropped_without_its_message(attempts, outcome):
+    async def handler(*_):
+        raise ValueError("confidential")
+
+    job = SimpleNamespace(payload=uuid4().bytes * 2, attempts=attempts, entrypoint="job")
+    with pytest.raises(outcome) as raised:
+        await jobs._with_backoff(handler)(job)
+    assert "confidential" not in repr(raised.value) + repr(vars(raised.value))
