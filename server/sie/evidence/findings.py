@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-
 from dataclasses import replace
 
 from sie.documents.passages import Passage
@@ -17,7 +16,7 @@ from sie.text.terms import STOP_WORDS, content_words, words
 
 MAX_QUOTE_CHARS = 300
 _MIN_CONTENT_WORDS = 4
-_MIN_REMARK_SALIENCE = 0.5
+_MIN_REMARK_SALIENCE = 0.47
 # Rows of a longer table are data to be summed, and say little one at a time.
 _MAX_TABLE_ROWS = 30
 _MAX_TABLE_COLUMNS = 6
@@ -96,10 +95,9 @@ def _is_opinion(statement: Statement) -> bool:
 def _is_quotable(statement: Statement, table_rows: int) -> bool:
     if statement.form is Form.ROW:
         return table_rows <= _MAX_TABLE_ROWS and statement.lead.count("|") < _MAX_TABLE_COLUMNS
-    return (
-        statement.form in (Form.SENTENCE, Form.ITEM, Form.OPEN_TASK)
-        and len(content_words(statement.text)) >= _MIN_CONTENT_WORDS
-    )
+    return statement.form in (Form.SENTENCE, Form.ITEM, Form.OPEN_TASK) and len(
+        content_words(statement.text)
+    ) >= _MIN_CONTENT_WORDS - statement.text.endswith(":")
 
 
 def _finding(
@@ -134,13 +132,15 @@ def _span(
 ) -> tuple[int, int]:
     """The statement, with the sentence that it leans on or the items that it introduces."""
     first = last = statements[position]
-    if position and not first.opens_block and CUES["leaning"].match(first.text):
+    leans = CUES["leaning"].match(first.text) or _DANGLING.search(first.text)
+    if position and leans and not first.opens_block:
         before = statements[position - 1]
         if _fits(plain(text[before.start : last.end])):
             first = before
     if last.text.endswith(":"):
+        lead = last.text[-40:]
         for item in statements[position + 1 :]:
-            if item.form is not Form.ITEM or not _fits(plain(text[first.start : item.end])):
+            if not item.lead.endswith(lead) or not _fits(plain(text[first.start : item.end])):
                 break
             last = item
     speaker = _SPEAKER.match(text, first.start) if is_opinion else None

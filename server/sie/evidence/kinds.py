@@ -120,11 +120,12 @@ def _doubts(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
 def _priorities(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
     if sentence.is_under("priority_heading"):
         goal = sentence.text.rstrip(".")
-        is_usable = len(goal) <= _MAX_GOAL_CHARS and not re.search(r"[:“”\"(]", goal)
+        is_usable = len(goal) <= _MAX_GOAL_CHARS and re.fullmatch(r"[A-Z][^:“”\"(]+", goal)
         yield Kind.PRIORITY, {"goal": goal} if is_usable else {}
     elif (cue := sentence.cue("priority")) and not sentence.is_opinion:
         stated = _GOAL.search(sentence.text, cue.start())
-        yield Kind.PRIORITY, {"goal": stated[1]} if stated else {}
+        is_usable = stated and not re.search(r"\b(?:this|that|these|it|them)\b", stated[1])
+        yield Kind.PRIORITY, {"goal": stated[1]} if stated and is_usable else {}
 
 
 def _voices(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:

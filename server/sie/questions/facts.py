@@ -12,9 +12,8 @@ import numpy as np
 from sie.decisions.model import Brief
 from sie.evidence.model import Evidence, Finding, Hit, Kind
 from sie.gaps.omissions import omitted_subjects
-from sie.llm.embeddings import Vectors
 from sie.questions.model import Fact
-from sie.text.quantities import Measure, Quantity, quantities
+from sie.text.quantities import Measure, Quantity, periods, quantities
 from sie.text.terms import terms
 
 MAX_FACTS = 60
@@ -30,9 +29,9 @@ _TELLING = {
         [Kind.FAILURE, Kind.RECORDED_DOUBT, Kind.STRETCHED_TEAM, Kind.OPEN_ACTION], 0.25
     ),
     **dict.fromkeys([Kind.DISCLAIMER, Kind.UNMEASURED, Kind.PRIORITY, Kind.RISK], 0.2),
-    Kind.FIGURE: 0.1,
+    Kind.FIGURE: 0.2,
 }
-_CITATION_THRESHOLD = 2.0
+_CITATION_THRESHOLD = 1.75
 _RESTATED = 0.9
 
 
@@ -40,7 +39,9 @@ def gather(brief: Brief, evidence: Evidence) -> list[Fact]:
     """The most relevant first."""
     scored = _latest_wording(sorted(_scored(evidence), key=lambda each: -each.relevance))
     passages = [hit.snippet.text for hit in evidence.hits[:_PASSAGES_FOR_SUBJECTS]]
-    subjects = [name for name, _ in omitted_subjects(brief.text, passages) if " " in name]
+    subjects = [
+        name for name, _ in omitted_subjects(brief.text, passages) if " " in name and name.islower()
+    ]
     said, needs = set(terms(brief.text)), quantities(brief.text)
     facts = []
     for fact in scored:
@@ -64,6 +65,8 @@ def _scored(evidence: Evidence) -> Iterator[Fact]:
     probes = query.probes[weights > 0.3 * weights.max()]
     for hit in evidence.hits:
         for finding, embedding in zip(hit.findings, hit.finding_embeddings, strict=True):
+            if _is_past_row(hit, finding):
+                continue
             meaning, probe = float(embedding @ decision), float((probes @ embedding).max())
             said = set(terms(finding.quote))
             shared = math.fsum(evidence.term_weights.get(term, 0) for term in said)
@@ -72,18 +75,26 @@ def _scored(evidence: Evidence) -> Iterator[Fact]:
             )
             on_subject -= 8 * max(0, _ON_SUBJECT - max(meaning, hit.similarity, probe - 0.2))
             worth_quoting = (
-                0.4 * finding.weight
+                0.25 * finding.weight
                 + 0.9 * finding.clarity
                 + max(_TELLING.get(kind, 0) for kind in finding.kinds)
                 - 0.35 * finding.is_opinion
                 - 0.35 * hit.staleness
             )
             relevance = on_subject + worth_quoting - _CITATION_THRESHOLD
-            directness = min(
-                1, max(0, 3 * meaning - 0.6) + 0.25 * len(said & query.own_terms.keys())
-            )
+            named = max(0, 3 * meaning - 0.6) + 0.25 * len(said & query.own_terms.keys())
+            # Any sum of money is near a theme's probes, so that alone does not make it direct.
+            themed = 4 * probe - 1.2 if {*finding.kinds} - {Kind.FIGURE, Kind.VOICE} else 0
+            directness = min(1, max(named, themed))
             kinds = frozenset(finding.kinds)
             yield Fact(hit, finding, embedding, kinds, finding.slots, relevance, directness)
+
+
+def _is_past_row(hit: Hit, finding: Finding) -> bool:
+    """A row for a period that had ended when the table was written gives no current figure."""
+    written = hit.snippet.source.date
+    ends = [period.last_day for period in periods(finding.quote)] if finding.table_header else []
+    return bool(written and ends and max(ends) < written)
 
 
 def _latest_wording(ranked: Sequence[Fact]) -> list[Fact]:

@@ -26,7 +26,6 @@ _SHORTHAND = {
     "{change}": r"grew|rose|fell|drop\w*|increased?|decreased?|declined?|(?:up|down)(?= \d)|growth",
 }
 EVIDENT_THEME = 0.4
-_MIN_FIT = 0.32
 _TYPICAL_FIT = 0.4
 _BEST_FIT = 0.65
 
@@ -39,6 +38,7 @@ class Pattern:
     kinds: tuple[Kind, ...]
     slot_names: frozenset[str]
     like: str | None
+    min_fit: float
     about: re.Pattern[str] | None
     not_about: re.Pattern[str] | None
     when: re.Pattern[str] | None
@@ -65,6 +65,8 @@ def _pattern(theme: str, category: str, entry: Mapping[str, Any]) -> Pattern:
         + 0.1 * ("on" in entry)
         + 0.1 * bool(names - {"option", "options", "since"})
     )
+    # One of a few rare words shows the subject. One of many common ones shows little.
+    min_fit = min(0.28 + 0.015 * entry.get("about", "").count("|"), 0.34)
     kinds = tuple(map(Kind, entry.get("on", "").split()))
     return Pattern(
         theme,
@@ -73,6 +75,7 @@ def _pattern(theme: str, category: str, entry: Mapping[str, Any]) -> Pattern:
         kinds,
         names,
         entry.get("like"),
+        min_fit,
         about,
         not_about,
         when,
@@ -99,7 +102,7 @@ def formulate(
 ) -> Iterator[Candidate]:
     text, ours = brief.text, slots.of_decision(brief)
     patterns = [
-        (pattern, pattern.worth + 0.35 * themes.get(pattern.theme, 0))
+        (pattern, pattern.worth + 0.3 * themes.get(pattern.theme, 0))
         for pattern in PATTERNS
         if pattern.theme == "general" or themes.get(pattern.theme, 0) >= EVIDENT_THEME
         if pattern.when is None or pattern.when.search(text)
@@ -126,9 +129,9 @@ def _fit(pattern: Pattern, fact: Fact, embedder: Embedder) -> float | None:
     """What to add for how well the ask follows from the fact, or None if it does not."""
     if pattern.like is None:
         # A general ask brings no subject of its own, so the fact must be plainly on the decision's.
-        return -0.6 * (1 - fact.directness)
+        return -1.0 * (1 - fact.directness)
     similarity = float(fact.embedding @ embedder.one(pattern.like))
-    return 2 * (min(similarity, _BEST_FIT) - _TYPICAL_FIT) if similarity > _MIN_FIT else None
+    return 2 * (min(similarity, _BEST_FIT) - _TYPICAL_FIT) if similarity > pattern.min_fit else None
 
 
 def _kind(pattern: Pattern, fact: Fact) -> str:

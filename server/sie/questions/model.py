@@ -33,7 +33,7 @@ class Fact:
     slots: Mapping[str, str]
     relevance: float
     directness: float
-    """From 0 to 1: how far it speaks of what the decision itself names, beyond its theme."""
+    """From 0 to 1: how far the sentence itself, and not just its passage, is on the subject."""
     partner: "Fact | None" = None
     """The other half of a conflict, a recurrence or a pair of competing priorities."""
 

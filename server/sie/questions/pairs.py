@@ -1,10 +1,12 @@
 """Findings that take two sentences: conflicts, recurrences and competing priorities."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import PurePosixPath
+
+import numpy as np
 
 from sie.evidence.model import Kind, Source
 from sie.questions.model import Fact
@@ -13,6 +15,7 @@ from sie.text.terms import terms
 
 _SAME_SUBJECT = 0.72
 _SAME_FAILURE = 0.62
+_DIFFERENT_GOALS = 0.5
 _RETOLD = 0.92
 _YEAR_OR_PERIOD = re.compile(r"\b(?:(?:19|20)\d\d|Q[1-4]|last|previous|was|were)\b", re.IGNORECASE)
 # Figures further apart than this describe different things, or the same thing at different times.
@@ -21,17 +24,25 @@ _MAX_DAYS_APART = 180
 
 
 def paired(facts: Sequence[Fact]) -> Iterator[Fact]:
-    for one, other in combinations(facts, 2):
-        shared = one.kinds & other.kinds
-        if not shared & {Kind.FIGURE, Kind.FAILURE, Kind.PRIORITY}:
-            continue
-        similarity = float(one.embedding @ other.embedding)
-        if Kind.FIGURE in shared and similarity > _SAME_SUBJECT:
+    for one, other, similarity in _within(facts, lambda fact: Kind.FIGURE in fact.kinds):
+        if similarity > _SAME_SUBJECT:
             yield from _conflict(one, other)
-        if Kind.FAILURE in shared and _SAME_FAILURE < similarity < _RETOLD:
+    for one, other, similarity in _within(facts, lambda fact: Kind.FAILURE in fact.kinds):
+        if _SAME_FAILURE < similarity < _RETOLD:
             yield from _recurrence(one, other)
-        if "goal" in one.slots and "goal" in other.slots and similarity < 0.5:
+    for one, other, similarity in _within(facts, lambda fact: "goal" in fact.slots):
+        if similarity < _DIFFERENT_GOALS:
             yield from _rivalry(one, other)
+
+
+def _within(
+    facts: Sequence[Fact], has: Callable[[Fact], bool]
+) -> Iterator[tuple[Fact, Fact, float]]:
+    chosen = list(filter(has, facts))
+    vectors = np.array([fact.embedding for fact in chosen], ndmin=2)
+    similarity = (vectors @ vectors.T).tolist()
+    for i, j in combinations(range(len(chosen)), 2):
+        yield chosen[i], chosen[j], similarity[i][j]
 
 
 def _pair(one: Fact, other: Fact, kind: Kind, **slots: str) -> Fact:

@@ -16,7 +16,7 @@ from sie.text import wording
 VERSION = wording.digest(1, ASKS, defaults.BUILT_IN)
 PASSAGES_READ = 50
 
-_SHORTLIST_PER_CATEGORY = 14
+_SHORTLIST_PER_CATEGORY = 8
 
 
 def generate(
@@ -58,7 +58,7 @@ def _shortlist(candidates: Sequence[Candidate]) -> Iterator[Candidate]:
             (c for c in candidates if c.category is category), key=lambda c: -c.score
         ):
             alike = [it for it in kept if it.pattern == each.pattern or it.fact is each.fact]
-            if len(alike) < 3 and len(kept) < _SHORTLIST_PER_CATEGORY:
+            if len(alike) < 2 and len(kept) < _SHORTLIST_PER_CATEGORY:
                 kept.append(each)
         yield from kept
 

@@ -1,13 +1,12 @@
 """The five, chosen together: one for each category, resting on five different facts."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from sie.questions.model import Candidate, Category, Fact
 from sie.text.terms import terms
 
-_FINALISTS_PER_CATEGORY = 10
-_BEAM_WIDTH = 12
+_BEAM_WIDTH = 10
 _FOLLOW_UPS = 3
 _MIN_FOLLOW_UP_SCORE = 0.6
 _SAME_FACT = 0.75
@@ -16,11 +15,12 @@ _CLASH = 100.0
 
 def choose(candidates: Sequence[Candidate]) -> list[Candidate]:
     """Beam search, since the best fact for one category is often the only good one for another."""
+    cost = cache(lambda one, other: overlap(one, other)[0])
     beam: list[tuple[float, list[Candidate]]] = [(0.0, [])]
     for category in Category:
         finalists = _finalists([each for each in candidates if each.category is category])
         extended = [
-            (total + each.score - sum(overlap(each, other)[0] for other in chosen), [*chosen, each])
+            (total + each.score - sum(cost(each, other) for other in chosen), [*chosen, each])
             for total, chosen in beam
             for each in finalists
         ]
@@ -41,7 +41,7 @@ def follow_ups(candidates: Sequence[Candidate], chosen: Sequence[Candidate]) -> 
 
 def _finalists(candidates: Sequence[Candidate]) -> list[Candidate]:
     ranked = sorted(candidates, key=lambda each: -each.score)
-    cited = [each for each in ranked if each.fact][:_FINALISTS_PER_CATEGORY]
+    cited = [each for each in ranked if each.fact]
     # One that cites nothing clashes with nothing, so every category can be filled.
     return [*cited, *[each for each in ranked if not each.fact][:3]]
 
