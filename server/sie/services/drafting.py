@@ -51,7 +51,9 @@ class DraftingService(Service):
             f"sie:questions:{context_hash}",
             DRAFT_LIFETIME,
             QuestionSet,
-            lambda: self.engine.compute(pipeline.generate, brief, evidence, own, self.engine.embedder),
+            lambda: self.engine.compute(
+                pipeline.generate, brief, evidence, own, self.engine.embedder
+            ),
         )
         return Drafted(context_hash, drafted)
 
@@ -60,7 +62,10 @@ class DraftingService(Service):
         context = (
             self.user.tenant_id,
             brief,
-            [(hit.snippet.source, hit.snippet.start, round(hit.score, 3)) for hit in evidence.hits],
+            [
+                (hit.snippet.source, hit.snippet.start, hit.snippet.relevance)
+                for hit in evidence.hits
+            ],
             list(own.items()),
             indexer_name(self.engine.embedder),
             pipeline.VERSION,
