@@ -3,11 +3,11 @@
 import re
 
 QUOTATION = re.compile(
-    r"“(?:[^“”]++|“[^“”]*+”)*+”"
+    r"“(?>(?:[^“”]++|“[^“”]*+”)*)”"
     r'|(?<!\w)"[^"]*+"'
     r"|«[^«»]*+»"
     # An apostrophe inside a word neither opens nor closes a quotation.
-    r"|(?<![\w'’])['‘](?=[^\W\d])(?:[^'‘’]++|(?<=\w)['’](?=\w))++['’](?!\w)"
+    r"|(?<![\w'’])['‘](?=[^\W\d])(?>(?:[^'‘’]++|(?<=\w)['’](?=\w))+)['’](?!\w)"
 )
 NAME = "“”"
 """What stands in for a quotation once its words are hidden."""

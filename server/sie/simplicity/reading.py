@@ -20,8 +20,8 @@ MARKS = frozenset(",;:?.!()—/")
 _TOKEN = re.compile(
     r"(?i:as well as|along with|together with|in addition to|and/or)\b"
     r"|(?i:who|what|when|where|why|how)(?=['’](?:s|re|ll|d)\b)|(?<=\w)['’](?:s|re|ll|d)\b"
-    r"|(?:\w\.){2,}+|(?:Mrs?|Ms|Dr|St|No|vs|Inc|Ltd|Co)\.(?= )"
-    r"|[$£€]?\w++(?:(?:[-'’&.]|(?<=\d)[,:/](?=\d))\w++)*+%?"
+    r"|(?>(?:\w\.){2,})|(?:Mrs?|Ms|Dr|St|No|vs|Inc|Ltd|Co)\.(?= )"
+    r"|[$£€]?\w++(?>(?:(?:[-'’&.]|(?<=\d)[,:/](?=\d))\w++)*)%?"
     rf"|{QUOTATION.pattern}|[,;:?\uff1f\u061f.!()—/&+]|(?<= )[-–]++(?= )"
 )
 _SAME_AS = {
