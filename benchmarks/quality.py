@@ -15,7 +15,7 @@ import httpx
 
 from benchmarks.baseline import Baseline
 from benchmarks.corpora import Case, case_sets, corpora, load
-from sie.questions.formulation import PATTERNS
+from sie.questions.patterns import PATTERNS
 from sie.text.markup import plain
 from sie.text.terms import words
 from tests.support.process import Installation, graphql
@@ -64,7 +64,7 @@ def recall(system: str, case: Case, results: list[tuple[str, str]]) -> dict[str,
 
 
 def is_misattributed(client: httpx.Client, question: dict) -> bool:
-    """The premise must name the document and its year, and quote the passage, which it must hold."""
+    """The premise must name the document and its year, and quote a passage that it holds."""
     snippet = question["contextSnippets"][0]
     document = graphql(client, DOCUMENT, id=snippet["metadata"]["documentId"])["document"]
     where, quote = re.match(r"(.*?): “(.*)”", question["premise"]).groups()

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from sie.documents.passages import Passage
 from sie.evidence.cues import CUES, SIGNS
-from sie.evidence.kinds import Sentence, recognise
+from sie.evidence.kinds import Sentence, amount_slots, recognise
 from sie.evidence.model import Finding, Kind
 from sie.text.markup import ADDRESS, plain, prose
 from sie.text.outline import Form, Statement
@@ -16,32 +17,36 @@ from sie.text.terms import STOP_WORDS, content_words, words
 
 MAX_QUOTE_CHARS = 300
 _MIN_CONTENT_WORDS = 4
-_MIN_REMARK_SALIENCE = 0.47
+_MIN_REMARK_SALIENCE = 0.4
 # Rows of a longer table are data to be summed, and say little one at a time.
 _MAX_TABLE_ROWS = 30
 _MAX_TABLE_COLUMNS = 6
+_MIN_NOTE_WORDS = 8
 
-_MINUTES = re.compile(r"\b(?:minutes|meeting|transcript|chat)\b", re.IGNORECASE)
-_SPEAKER = re.compile(r"(?:[A-Z][\w.-]+(?: [A-Z][\w.-]+)?:|[\[(]@?[\w .-]{2,25}[\])]:?) (?=\S)")
+_MINUTES = re.compile(r"\b(?:minutes|meeting|transcript|chat|retrospective)\b", re.IGNORECASE)
+_SPEAKER = re.compile(r"(?:[A-Za-z][\w.+-]+(?: [A-Z][\w.-]+)?:|[\[(]@?[\w .-]{2,25}[\])]:?) (?=\S)")
+_LAST_CELL = re.compile(r"(?<=\S) ?\| ?([A-Z][^|]*\.) ?\|?$")
 _FIRST_PERSON = re.compile(r"\bI\b")
 _CLAUSE_BREAK = re.compile(
     r";\s+| (?:-{1,2}|[–—]) | (?=\([^()]*\W*$|\(.*\?|https?://)|, (?=which )"
 )
-_NOT_PROSE = re.compile(r"[{}<>=_\\\[\]]|\w/\w+/|\b\d\d:\d\d\b|#\d+|\w\(\)|\$\w*[A-Za-z]{3}")
+_NOT_PROSE = re.compile(r"^%|[{}<>=_\\\[\]]|\w/\w+/|\b\d\d:\d\d\b|#\d+|\w\(\)|\$\w*[A-Za-z]{3}")
 _DANGLING = re.compile(
-    r"\b(?:this (?:will|would|is|was|has|can|could)|(?:do|doing|of|for|with|to) (?:this|that)\W*$|these)\b"
+    r"\b(?:this (?:will|would|is|was|has|can|could)|these|(?:knew|withdrew|did) (?:this|it)"
+    r"|(?:do|doing|of|for|with|to) (?:this|that)\W*$)\b"
 )
 _POINTS_ELSEWHERE = re.compile(r"\b(?:above|below|following|see|here)\b(?! [\d$€£])", re.IGNORECASE)
 
 
 def salience(passage: Passage) -> float:
     """From 0 to 1: how far its most telling sentence shows figures, causes, limits and rules."""
-    return max(map(_salience, passage.statements))
+    said = (it.text for it in passage.statements if it.form is not Form.OTHER)
+    return max(map(_salience, said), default=0.0)
 
 
-def _salience(statement: Statement) -> float:
-    text = statement.text
-    if statement.form is Form.OTHER or len(content_words(text)) < _MIN_CONTENT_WORDS:
+@lru_cache(maxsize=4096)
+def _salience(text: str) -> float:
+    if len(content_words(text)) < _MIN_CONTENT_WORDS:
         return 0.0
     measures = {amount.measure for amount in quantities(text)}
     signs = len(measures) + sum(sign.search(text) is not None for sign in SIGNS) - ("?" in text)
@@ -68,7 +73,10 @@ def find(text: str, title: str, passages: Sequence[Passage]) -> list[list[Findin
 
 def _clauses(text: str, statement: Statement) -> Iterator[Statement]:
     """A sentence that cannot be quoted whole is cut, but only where the cut changes no meaning."""
-    if statement.form is Form.ROW or _fits(plain(text[statement.start : statement.end])):
+    if statement.form is Form.ROW:
+        yield _note(text, statement) or statement
+        return
+    if _fits(plain(text[statement.start : statement.end])):
         yield statement
         return
     start = statement.start
@@ -79,6 +87,17 @@ def _clauses(text: str, statement: Statement) -> Iterator[Statement]:
             statement, start=start, end=end, text=prose(text[start:end]), opens_block=is_first
         )
         start = resume
+
+
+def _note(text: str, row: Statement) -> Statement | None:
+    """Where a row ends in a remark on its figures, the remark says more than they do."""
+    note = _LAST_CELL.search(text, row.start, row.end)
+    name = row.text.strip("| ").partition(" | ")[0]
+    if not (note and name) or note[1].count(" ") < _MIN_NOTE_WORDS - 1:
+        return None
+    return replace(
+        row, start=note.start(1), end=note.end(1), text=prose(note[1]), form=Form.CELL, lead=name
+    )
 
 
 def _fits(quote: str) -> bool:
@@ -95,7 +114,7 @@ def _is_opinion(statement: Statement) -> bool:
 def _is_quotable(statement: Statement, table_rows: int) -> bool:
     if statement.form is Form.ROW:
         return table_rows <= _MAX_TABLE_ROWS and statement.lead.count("|") < _MAX_TABLE_COLUMNS
-    return statement.form in (Form.SENTENCE, Form.ITEM, Form.OPEN_TASK) and len(
+    return statement.form in (Form.SENTENCE, Form.ITEM, Form.OPEN_TASK, Form.CELL) and len(
         content_words(statement.text)
     ) >= _MIN_CONTENT_WORDS - statement.text.endswith(":")
 
@@ -105,7 +124,7 @@ def _finding(
 ) -> Finding | None:
     statement = statements[position]
     kinds, slots = recognise(Sentence(statement, quantities(statement.text), is_opinion))
-    if not kinds and _salience(statement) >= _MIN_REMARK_SALIENCE:
+    if not kinds and _salience(statement.text) >= _MIN_REMARK_SALIENCE:
         kinds = (Kind.REMARK,)
     if not kinds:
         return None
@@ -119,11 +138,12 @@ def _finding(
         end - offset,
         quote,
         kinds,
-        slots,
-        clarity=0.4 if is_row else _clarity(quote),
+        slots | amount_slots(quote),
+        clarity=_row_clarity(quote) if is_row else _clarity(quote),
         section=statement.headings[-1] if statement.headings else "",
         table_header=statement.lead.strip("| ") if is_row else "",
         is_opinion=is_opinion,
+        row_name=statement.lead if statement.form is Form.CELL else "",
     )
 
 
@@ -147,10 +167,17 @@ def _span(
     return speaker.end() if speaker else first.start, last.end
 
 
+def _row_clarity(row: str) -> float:
+    """The more cells, the harder it is to match each with its heading."""
+    return 0.5 if row.count("|") < 3 else 0.1
+
+
 def _clarity(quote: str) -> float:
     said = words(quote)
     flaws = (
         0.4 * (CUES["leaning"].match(quote) is not None)
+        + 0.1 * (CUES["connective"].match(quote) is not None)
+        + 0.35 * (CUES["chatter"].search(quote) is not None)
         + 0.25 * (_DANGLING.search(quote.partition(". ")[0]) is not None)
         + 0.4 * quote.endswith((":", ","))
         + 0.3 * min(len(_NOT_PROSE.findall(quote)), 2)

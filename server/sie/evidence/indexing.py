@@ -16,8 +16,8 @@ from sie.text.terms import content_words, terms
 
 _EXAMPLES = wording.read("sie.evidence", "salience.toml")
 # Raise the number when code changes what is indexed: documents are then indexed anew on start.
-_RULES_VERSION = wording.digest(1, RULES, _EXAMPLES)
-_MIN_CLARITY = 0.4
+_RULES_VERSION = wording.digest(2, RULES, _EXAMPLES)
+_MIN_CLARITY = 0.45
 
 
 def indexer_name(embedder: Embedder) -> str:
@@ -28,7 +28,7 @@ def index(content: DocumentText, title: str, embedder: Embedder) -> list[Indexed
     split = passages.split(content.text)
     indexed = []
     for passage, found in zip(split, findings.find(content.text, title, split), strict=True):
-        clear = [finding for finding in found if finding.clarity >= _MIN_CLARITY]
+        clear = [finding for finding in found if _is_clear(finding)]
         vectors = embedder.many([_wording(finding) for finding in clear])
         indexed.append(
             IndexedPassage(
@@ -47,6 +47,11 @@ def index(content: DocumentText, title: str, embedder: Embedder) -> list[Indexed
             )
         )
     return indexed
+
+
+def _is_clear(finding: Finding) -> bool:
+    """Embedding is most of the cost of indexing, so none is spent on what would not be quoted."""
+    return bool(finding.table_header) or finding.clarity >= _MIN_CLARITY
 
 
 def _wording(finding: Finding) -> str:

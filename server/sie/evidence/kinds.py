@@ -1,19 +1,22 @@
 """Which kinds of finding a sentence is, and the slots that an ask can be built from."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from sie.evidence.cues import CUES
 from sie.evidence.model import Kind
 from sie.text.outline import Form, Statement
-from sie.text.quantities import Measure, Quantity, periods
+from sie.text.quantities import Measure, Quantity, periods, quantities
 
 Slots = dict[str, str]
 
 _PHRASE_END = r"(?=[.;:(]|, (?:which|so|but|and we|as)\b| [-–—] | because | which | so that |$)"
 _OBJECT = re.compile(rf" ([^.;:()“”\"]{{3,70}}?){_PHRASE_END}")
-_WHETHER = re.compile(rf"\b(?:whether|if) ((?:(?! or )[^.,;:()“”\"]){{10,90}}?){_PHRASE_END}")
+_WHETHER = re.compile(
+    rf"\b(?:whether|if) (?!they |it |this )((?:(?! or )[^.,;:()“”\"]){{10,90}}?){_PHRASE_END}"
+)
 _GOAL = re.compile(
     rf"\b(?:is|remains|be|aim|intend|strive|want) to ([^.,;:()“”\"]{{8,70}}?){_PHRASE_END}"
 )
@@ -22,6 +25,18 @@ _BARE_NUMBER = re.compile(
 )
 _PROPOSED = re.compile(r"\b(?:want to|propos\w+|plan to|suggest\w*|whether)\b")
 _MAX_GOAL_CHARS = 80
+_STAKE_REACH = 22
+_PLAIN_CUES = {
+    "unmeasured": Kind.UNMEASURED,
+    "disclaimer": Kind.DISCLAIMER,
+    "stretched": Kind.STRETCHED_TEAM,
+    "assumption": Kind.ASSUMPTION,
+    "dependency": Kind.DEPENDENCY,
+    "obstacle": Kind.OBSTACLE,
+    "burden": Kind.BURDEN,
+    "tension": Kind.TENSION,
+    "lesson": Kind.LESSON,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +74,8 @@ def recognise(sentence: Sentence) -> tuple[tuple[Kind, ...], Slots]:
 
 def _failures(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
     cue = sentence.cue("failure")
+    if sentence.is_under("action_heading"):
+        return
     if (cue and not sentence.is_hypothetical(cue)) or sentence.is_under("failure_heading"):
         yield Kind.FAILURE, {}
         if sentence.amounts:
@@ -68,7 +85,7 @@ def _failures(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
 
 
 def _exclusions(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
-    if cue := sentence.cue("exclusion"):
+    if (cue := sentence.cue("exclusion")) and not sentence.is_hypothetical(cue):
         excluded = None if cue[0].endswith("ed") else _OBJECT.match(sentence.text, cue.end())
         yield Kind.ADMITTED_EXCLUSION, {"excluded": excluded[1]} if excluded else {}
 
@@ -77,8 +94,10 @@ def _ceilings(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
     for cue in reversed(list(CUES["ceiling"].finditer(sentence.text))):
         near = [each.text for each in sentence.amounts if 0 < each.start - cue.end() <= 16]
         bare = _BARE_NUMBER.match(sentence.text, cue.end())
-        if near or (bare and not re.fullmatch(r"(19|20)\d\d|[01]", bare[1])):
-            yield Kind.MEASURED_CEILING, {"limit": near[0] if near else bare[1].rstrip(",")}  # type: ignore[index]
+        if bare and not re.fullmatch(r"(19|20)\d\d|[01]", bare[1]):
+            near.append(bare[1].rstrip(","))
+        if near:
+            yield Kind.MEASURED_CEILING, {"limit": near[0]}
             return
 
 
@@ -124,20 +143,19 @@ def _priorities(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
         yield Kind.PRIORITY, {"goal": goal} if is_usable else {}
     elif (cue := sentence.cue("priority")) and not sentence.is_opinion:
         stated = _GOAL.search(sentence.text, cue.start())
-        is_usable = stated and not re.search(r"\b(?:this|that|these|it|them)\b", stated[1])
-        yield Kind.PRIORITY, {"goal": stated[1]} if stated and is_usable else {}
+        leans = stated and re.search(r"\b(?:this|that|these|it|them)\b", stated[1])
+        yield Kind.PRIORITY, {"goal": stated[1]} if stated and not leans else {}
 
 
 def _voices(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
+    """A group that is merely named has no voice to miss: it must have a stake."""
     text = sentence.text
     for group in CUES["group"].finditer(text):
-        before = text[: group.start()].split()[-1:]
-        kind = before if before and CUES["group_kind"].fullmatch(before[0]) else []
-        # "Users" and "customers" are everywhere. Without a stake, only a particular group counts.
-        is_particular = kind or not CUES["common_group"].fullmatch(group[0])
-        if is_particular or CUES["stake"].search(
-            text, max(0, group.start() - 25), group.end() + 35
-        ):
+        after = CUES["stake"].search(text, group.end())
+        is_acting = after and after.start() - group.end() <= _STAKE_REACH
+        if is_acting or CUES["harm"].search(text, max(0, group.start() - 30), group.start()):
+            before = text[: group.start()].split()[-1:]
+            kind = before if before and CUES["group_kind"].fullmatch(before[0]) else []
             name = " ".join([*kind, group[0]]).lower()
             yield Kind.VOICE, {"group": name if name.endswith("s") else f"the {name}"}
             return
@@ -148,12 +166,17 @@ def _figures(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
         yield Kind.FIGURE, {}
 
 
+def amount_slots(quote: str) -> Slots:
+    """An ask may say "that 20%" only where the quotation leaves no doubt which is meant."""
+    found = quantities(quote)
+    counts = Counter(amount.measure for amount in found)
+    slots = {str(each.measure): each.text for each in found if counts[each.measure] == 1}
+    slots |= {"amount": found[0].text} if len(found) == 1 else {}
+    return {name: amount[0].lower() + amount[1:] for name, amount in slots.items()}
+
+
 def _plain_cues(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
-    for name, kind in (
-        ("unmeasured", Kind.UNMEASURED),
-        ("disclaimer", Kind.DISCLAIMER),
-        ("stretched", Kind.STRETCHED_TEAM),
-    ):
+    for name, kind in _PLAIN_CUES.items():
         if (cue := sentence.cue(name)) and not sentence.is_hypothetical(cue):
             yield kind, {}
 

@@ -30,6 +30,12 @@ class Kind(StrEnum):
     RECORDED_DOUBT = "recorded_doubt"
     RISK = "risk"
     PRIORITY = "priority"
+    ASSUMPTION = "assumption"
+    DEPENDENCY = "dependency"
+    OBSTACLE = "obstacle"
+    BURDEN = "burden"
+    TENSION = "tension"
+    LESSON = "lesson"
     VOICE = "voice"
     FIGURE = "figure"
     REMARK = "remark"
@@ -57,6 +63,8 @@ class Finding:
     is_opinion: bool = False
     weight: float = 0.0
     """About -1 for routine business, to 1 for what a colleague would bring up."""
+    row_name: str = ""
+    """For a sentence in a table's cell, the first cell of its row."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,8 @@ THEMES = wording.read("sie.evidence", "themes.toml")
 _SIGNS = [frozenset(terms(theme["signs"])) for theme in THEMES.values()]
 _THEMES_PER_DECISION = 3
 _MAX_TERMS = 60
+# A "four-day week" has nothing to do with four machines that stood idle for days.
+_MEASURES = frozenset(terms("two three four five six seven eight nine ten day week month year"))
 # One shared word counts as much as this difference in cosine, and makes a theme e times likelier.
 _SIMILARITY_PER_SIGN = 0.15
 _EVIDENT = 3.5
@@ -25,7 +27,8 @@ _EVIDENT = 3.5
 def build(brief: Brief, embedder: Embedder) -> Query:
     whole, headline = embedder.one(brief.text), embedder.one(brief.headline)
     headline_terms = set(terms(brief.headline))
-    counts = Counter(terms(f"{brief.headline} {brief.text}"))
+    said = terms(f"{brief.headline} {brief.text}")
+    counts = Counter(term for term in said if term not in _MEASURES)
     own_terms = {
         term: 2.0 if term in headline_terms else math.sqrt(min(count, 3))
         for term, count in counts.most_common(_MAX_TERMS)

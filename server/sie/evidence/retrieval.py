@@ -1,6 +1,7 @@
 """Hybrid search: by meaning and by words, then one step out across the concept graph."""
 
 import math
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import asyncpg
@@ -8,6 +9,7 @@ import numpy as np
 
 from sie.access.model import DomainScope
 from sie.evidence import lexical, store
+from sie.evidence.bearing import bearings
 from sie.evidence.model import Evidence, Finding, Hit, Query, Snippet, Source
 from sie.evidence.ranking import Candidate, Pool, Ranked
 from sie.llm.embeddings import unit
@@ -16,6 +18,9 @@ from sie.storage.database import Transaction
 
 _CANDIDATES_PER_SEARCH = 100
 _SEED_PASSAGES = 15
+# The same however many are asked for, so that a short list is the start of a longer one.
+_PASSAGES_WEIGHED = 60
+_FINDING_WEIGHT = 1.5
 
 
 async def retrieve(tx: Transaction, query: Query, domains: DomainScope, limit: int) -> Evidence:
@@ -38,11 +43,28 @@ async def retrieve(tx: Transaction, query: Query, domains: DomainScope, limit: i
     more = [Candidate.of(row) for row in await shelf.candidates(reached - found)]
     pool = Pool(query, [*pool.candidates, *more])
 
-    ranked = pool.ranked(pool.topicality(own, theme, related), limit)
+    ranked = pool.ranked(pool.topicality(own, theme, related), max(limit, _PASSAGES_WEIGHED))
     contents = await shelf.contents(each.passage_id for each in ranked)
     now = datetime.now(UTC)
     hits = tuple(_hit(each, contents[each.passage_id], len(direction), now) for each in ranked)
-    return Evidence(query, hits, _sum(own, theme, related))
+    evidence = Evidence(query, hits, _sum(own, theme, related))
+    return replace(evidence, hits=_by_findings(evidence, [it.score for it in ranked])[:limit])
+
+
+def _by_findings(evidence: Evidence, scores: list[float]) -> tuple[Hit, ...]:
+    """Of two passages on the subject, the one with a sentence worth bringing up comes first."""
+    best = dict.fromkeys(map(id, evidence.hits), 0.0)
+    for bearing in bearings(evidence):
+        best[id(bearing.hit)] = max(best[id(bearing.hit)], bearing.relevance)
+    totals = [it + _FINDING_WEIGHT * more for it, more in zip(scores, best.values(), strict=True)]
+    return tuple(
+        replace(hit, snippet=replace(hit.snippet, relevance=_share(total)))
+        for total, hit in sorted(zip(totals, evidence.hits, strict=True), key=lambda it: -it[0])
+    )
+
+
+def _share(score: float) -> float:
+    return round(1 / (1 + math.exp((8 - score) / 2)), 3)
 
 
 def _sum(*queries: lexical.Weights) -> dict[str, float]:
@@ -63,7 +85,7 @@ def _hit(ranked: Ranked, row: asyncpg.Record, width: int, now: datetime) -> Hit:
         page=row["page"],
         section=row["section"],
         lane=ranked.lane,
-        relevance=round(1 / (1 + math.exp((6 - ranked.score) / 1.5)), 3),
+        relevance=_share(ranked.score),
         retrieved_at=now,
     )
     vectors = np.frombuffer(row["finding_embeddings"], "<f2").reshape(-1, width)

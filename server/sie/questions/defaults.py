@@ -36,6 +36,10 @@ def type_key(decision_type: str) -> str:
     return _TYPE_BY_NAME.get(spelling, spelling)
 
 
+def themes_of(decision_type: str) -> list[str]:
+    return list(BUILT_IN.get(type_key(decision_type), {}).get("themes", ()))
+
+
 def built_in(key: str) -> dict[Category, str]:
     return {category: BUILT_IN.get(key, BUILT_IN["general"])[category] for category in Category}
 

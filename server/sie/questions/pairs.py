@@ -24,15 +24,26 @@ _MAX_DAYS_APART = 180
 
 
 def paired(facts: Sequence[Fact]) -> Iterator[Fact]:
-    for one, other, similarity in _within(facts, lambda fact: Kind.FIGURE in fact.kinds):
+    for one, other, similarity in _within(facts, _is_current_figure):
         if similarity > _SAME_SUBJECT:
             yield from _conflict(one, other)
     for one, other, similarity in _within(facts, lambda fact: Kind.FAILURE in fact.kinds):
         if _SAME_FAILURE < similarity < _RETOLD:
             yield from _recurrence(one, other)
-    for one, other, similarity in _within(facts, lambda fact: "goal" in fact.slots):
+    for one, other, similarity in _within(facts, _is_stated_priority):
         if similarity < _DIFFERENT_GOALS:
             yield from _rivalry(one, other)
+
+
+def _is_current_figure(fact: Fact) -> bool:
+    return Kind.FIGURE in fact.kinds and not _YEAR_OR_PERIOD.search(fact.finding.quote)
+
+
+def _is_stated_priority(fact: Fact) -> bool:
+    """The goals of a project's own plan are steps to one end, and do not compete."""
+    source = fact.hit.snippet.source
+    is_ranked = "priorit" in f"{source.title} {fact.finding.section}".lower()
+    return "goal" in fact.slots and (is_ranked or source.document_type == "board_memo")
 
 
 def _within(
@@ -59,8 +70,6 @@ def _conflict(one: Fact, other: Fact) -> Iterator[Fact]:
     sources = one.hit.snippet.source, other.hit.snippet.source
     if _are_editions(*sources) or _days_apart(*sources) > _MAX_DAYS_APART:
         return
-    if any(_YEAR_OR_PERIOD.search(fact.finding.quote) for fact in (one, other)):
-        return
     ours, theirs = quantities(one.finding.quote), quantities(other.finding.quote)
     if {amount.value for amount in ours} & {amount.value for amount in theirs}:
         return
@@ -85,7 +94,9 @@ def _recurrence(one: Fact, other: Fact) -> Iterator[Fact]:
 def _rivalry(one: Fact, other: Fact) -> Iterator[Fact]:
     # Goals from one document were held at the same time, so neither has replaced the other.
     if one.hit.snippet.source.id == other.hit.snippet.source.id:
-        yield _pair(one, other, Kind.COMPETING_PRIORITIES, rival_goal=other.slots["goal"])
+        pair = _pair(one, other, Kind.COMPETING_PRIORITIES, rival_goal=other.slots["goal"])
+        # A stated goal binds every decision, so it need not name this one's subject.
+        yield replace(pair, directness=min(1, max(one.directness, other.directness) + 0.3))
 
 
 def _are_editions(one: Source, other: Source) -> bool:

@@ -7,14 +7,15 @@ from sie.decisions.model import Brief
 from sie.evidence.model import Evidence
 from sie.llm.embeddings import Embedder
 from sie.questions import checks, defaults, facts, pairs, premises, selection, unknowns
-from sie.questions.formulation import ASKS, EVIDENT_THEME, formulate
+from sie.questions.formulation import EVIDENT_THEME, formulate
 from sie.questions.model import Candidate, Category, Diagnostic, Draft, Origin, QuestionSet
+from sie.questions.patterns import ASKS
 from sie.simplicity.plain_language import in_plain_language
 from sie.text import wording
 
 # Raise the number when code changes what is asked, so that cached drafts are not reused.
-VERSION = wording.digest(1, ASKS, defaults.BUILT_IN)
-PASSAGES_READ = 50
+VERSION = wording.digest(2, ASKS, defaults.BUILT_IN)
+PASSAGES_READ = 60
 
 _SHORTLIST_PER_CATEGORY = 8
 
@@ -24,9 +25,13 @@ def generate(
 ) -> QuestionSet:
     found = facts.gather(brief, evidence)
     themes = evidence.query.themes
+    # Naming a decision's type names its theme, whatever its other words suggest.
+    named = defaults.themes_of(brief.decision_type)[:1]
+    asked_themes = {**themes, **{it: max(themes.get(it, 0), EVIDENT_THEME) for it in named}}
+    all_facts = [*found, *pairs.paired(found)]
     foundations = list(unknowns.foundations(brief))
     proposed = [
-        *_shortlist(list(formulate(brief, themes, [*found, *pairs.paired(found)], embedder))),
+        *_shortlist(list(formulate(brief, asked_themes, all_facts, embedder))),
         *foundations,
         *defaults.candidates(
             brief, next((it for it in themes if themes[it] >= EVIDENT_THEME), None), own_defaults

@@ -17,6 +17,8 @@ def premise(fact: Fact, kind: str) -> str:
         where += ", an action with no closure recorded there"
     elif finding.table_header:
         where += f", in a table of {_short(finding.table_header)}"
+    elif finding.row_name:
+        where += f", in a note on {_short(finding.row_name)}"
     elif finding.is_opinion:
         where += ", said in discussion"
     quote = finding.quote.replace("“", "‘").replace("”", "’")

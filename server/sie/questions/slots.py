@@ -37,8 +37,6 @@ def of_decision(brief: Brief) -> dict[str, str]:
 
 def of_fact(fact: Fact, brief: Brief) -> dict[str, str]:
     slots = dict(fact.slots)
-    if slots.get("group", "").endswith("s"):
-        slots["groups"] = slots["group"]
     # A fact that names what only one option involves is about that option.
     said = set(terms(fact.finding.quote))
     named = [option for option, marks in _changes(brief).items() if said & marks]
@@ -65,6 +63,10 @@ def names_in(pattern: str) -> frozenset[str]:
     return frozenset(name for _, name, _, _ in Formatter().parse(pattern) if name and name != "if")
 
 
+def without_slots(pattern: str) -> str:
+    return " ".join("".join(words for words, *_ in Formatter().parse(pattern)).split())
+
+
 def fill(pattern: str, slots: Mapping[str, str]) -> str:
     condition = f"If you choose {slots['option']}," if "option" in slots else "If you go ahead,"
-    return pattern.format_map({"option": "this plan", **slots, "if": condition})
+    return pattern.format_map({"option": "your plan", **slots, "if": condition})

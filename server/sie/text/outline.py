@@ -30,6 +30,8 @@ class Form(StrEnum):
     ITEM = "item"
     OPEN_TASK = "open_task"
     CLOSED_TASK = "closed_task"
+    CELL = "cell"
+    """A whole sentence inside a row."""
     HEADER_ROW = "header_row"
     ROW = "row"
     OTHER = "other"

@@ -1,0 +1,78 @@
+"""How far each finding of a passage bears on a decision, and is worth bringing up."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from sie.evidence.model import Evidence, Finding, Hit, Kind
+from sie.llm.embeddings import Vectors
+from sie.text.quantities import periods
+from sie.text.terms import terms
+
+_ON_SUBJECT = 0.25
+"""Below this cosine with the decision, a text is more and more likely to be beside the point."""
+_TELLING = {
+    **dict.fromkeys([Kind.MEASURED_CEILING, Kind.DATED_CLIFF, Kind.PRICED_PRECEDENT], 0.5),
+    **dict.fromkeys([Kind.STANDING_RULE, Kind.ADMITTED_EXCLUSION, Kind.RECURRING_FAILURE], 0.4),
+    **dict.fromkeys([Kind.FAILURE, Kind.RECORDED_DOUBT, Kind.STRETCHED_TEAM, Kind.TENSION], 0.3),
+    **dict.fromkeys([Kind.DISCLAIMER, Kind.UNMEASURED, Kind.PRIORITY, Kind.RISK], 0.3),
+    **dict.fromkeys([Kind.DEPENDENCY, Kind.OBSTACLE, Kind.BURDEN, Kind.ASSUMPTION], 0.3),
+    **dict.fromkeys([Kind.OPEN_ACTION, Kind.LESSON, Kind.FIGURE, Kind.VOICE], 0.2),
+    Kind.REMARK: -0.1,
+}
+_CITATION_THRESHOLD = 1.75
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Bearing:
+    hit: Hit
+    finding: Finding
+    embedding: Vectors
+    relevance: float
+    directness: float
+
+
+def bearings(evidence: Evidence) -> Iterator[Bearing]:
+    """On a scale where 0, the score of a default question, is the least that is worth citing."""
+    query = evidence.query
+    decision = (query.whole + query.headline) / 2
+    weights = np.array(list(query.themes.values()))
+    probes = query.probes[weights > 0.3 * weights.max()].reshape(-1, len(decision))
+    # Where no theme is evident, likeness to a theme's probes says little.
+    doubt = 0.2 * (1 - float(weights.max()))
+    for hit in evidence.hits:
+        meanings = (hit.finding_embeddings @ decision).tolist()
+        likenesses = ((hit.finding_embeddings @ probes.T).max(1) - doubt).tolist()
+        for finding, embedding, meaning, probe in zip(
+            hit.findings, hit.finding_embeddings, meanings, likenesses, strict=True
+        ):
+            if _is_past_row(hit, finding):
+                continue
+            said = set(terms(finding.quote))
+            shared = math.fsum(evidence.term_weights.get(term, 0) for term in said)
+            on_subject = 1.5 * meaning + probe + 0.6 * min(shared, 1.5) + 0.25 * hit.topicality
+            on_subject -= 8 * max(0, _ON_SUBJECT - max(meaning, hit.similarity, probe - 0.2))
+            relevance = on_subject + _worth_quoting(hit, finding) - _CITATION_THRESHOLD
+            # No one sign is enough: any sum of money is near the probes of most themes.
+            signs = 1.5 * (meaning + hit.similarity) + probe + 0.5 * min(shared, 1)
+            directness = min(1, max(0, 1.5 * (signs - 1.05 - doubt)))
+            yield Bearing(hit, finding, embedding, relevance, directness)
+
+
+def _worth_quoting(hit: Hit, finding: Finding) -> float:
+    return (
+        0.25 * min(finding.weight, 1)
+        + 0.9 * finding.clarity
+        + max(_TELLING.get(kind, 0) for kind in finding.kinds)
+        - 0.3 * finding.is_opinion
+        - 0.35 * hit.staleness
+    )
+
+
+def _is_past_row(hit: Hit, finding: Finding) -> bool:
+    """A row for a period that had ended when the table was written gives no current figure."""
+    written = hit.snippet.source.date
+    ends = [period.last_day for period in periods(finding.quote)] if finding.table_header else []
+    return bool(written and ends and max(ends) < written)

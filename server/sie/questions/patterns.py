@@ -1,0 +1,95 @@
+"""The patterns in asks/, and what each demands of its premise."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sie.evidence.cues import compile_cue
+from sie.evidence.model import Kind
+from sie.questions import slots
+from sie.questions.model import Category, Fact
+from sie.text import wording
+
+GENERAL = "general"
+ASKS = {
+    theme: categories
+    for name in ("general", "duties", "market", "money", "operations", "people", "services")
+    for theme, categories in wording.read("sie.questions", f"asks/{name}.toml").items()
+}
+
+_SHORTHAND = {
+    "{share}": r"[\d.]+%",
+    "{price}": r"costs?|spend\w*|pay|paying|bills?|rent|budget|fees?|prices?|per (?:month|year)",
+    "{fall}": r"fell|drop\w*|decreased?|declined?|down|shrank",
+    "{trade}": r"revenue|sales|demand|orders|bookings|income|shipped|sold",
+    "{spare}": r"left|remaining|unallocated|unspent|unreserved|uncommitted|headroom",
+    "{condition}": r"only (?:\w+ ){0,3}(?:if|when|after|once)|until|unless|provided that",
+    "{prohibition}": r"we (?:avoid|never|will not|won't|don't plan)|policy|must not|frozen|freeze",
+    "{past}": r"was|were|had|last year",
+    "{change}": r"grew|rose|fell|drop\w*|increased?|decreased?|declined?|(?:up|down)(?= \d)|growth",
+}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pattern:
+    theme: str
+    category: Category
+    text: str
+    kinds: tuple[Kind, ...]
+    slot_names: frozenset[str]
+    like: str | None
+    about: re.Pattern[str] | None
+    not_about: re.Pattern[str] | None
+    when: re.Pattern[str] | None
+    worth: float
+
+    def suits(self, fact: Fact) -> bool:
+        if self.kinds:
+            if fact.kinds.isdisjoint(self.kinds):
+                return False
+        elif fact.partner or Kind.OPEN_ACTION in fact.kinds:
+            # These are introduced in words of their own, which only their own asks follow from.
+            return False
+        said = f"{fact.finding.table_header} {fact.finding.quote}"
+        return (self.about is None or self.about.search(said) is not None) and (
+            self.not_about is None or self.not_about.search(said) is None
+        )
+
+
+def _pattern(theme: str, category: str, entry: Mapping[str, Any]) -> Pattern:
+    about, not_about, when = (_cue(entry.get(key)) for key in ("about", "not", "when"))
+    names = slots.names_in(entry["ask"])
+    # The more an ask demands of its premise, the more surely it follows from it.
+    worth = (
+        entry.get("worth", 0)
+        + 0.15 * (about is not None)
+        + 0.1 * ("on" in entry)
+        + 0.15 * bool(names - {"option", "options", "since", "age"})
+    )
+    return Pattern(
+        theme=theme,
+        category=Category(category),
+        text=entry["ask"],
+        kinds=tuple(map(Kind, entry.get("on", "").split())),
+        slot_names=names,
+        like=entry.get("like"),
+        about=about,
+        not_about=not_about,
+        when=when,
+        worth=worth,
+    )
+
+
+def _cue(pattern: str | None) -> re.Pattern[str] | None:
+    if pattern is None:
+        return None
+    return compile_cue(re.sub(r"\{[a-z]+\}", lambda name: _SHORTHAND[name[0]], pattern))
+
+
+PATTERNS = tuple(
+    _pattern(theme, category, entry)
+    for theme, categories in ASKS.items()
+    for category, entries in categories.items()
+    for entry in entries
+)
