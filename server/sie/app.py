@@ -7,7 +7,7 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.responses import RedirectResponse
-from starlette.routing import Route
+from starlette.routing import Route, WebSocketRoute
 
 from sie.api import errors, health, uploads
 from sie.api.view import View
@@ -22,9 +22,11 @@ def create_app(settings: Settings | None = None) -> Starlette:
         async with Engine.start(settings or Settings()) as engine, background.running(engine):
             yield {"engine": engine}
 
+    view = View()
     return Starlette(
         routes=[
-            Route("/graphql", View(), methods=["GET", "POST"]),
+            Route("/graphql", view, methods=["GET", "POST"]),
+            WebSocketRoute("/graphql", view),
             Route("/documents", uploads.upload_documents, methods=["POST"]),
             Route("/healthz", health.alive),
             Route("/readyz", health.ready),

@@ -30,6 +30,11 @@ class BadInputError(SieError):
     http_status = 400
 
 
+class GateClosedError(SieError):
+    code = "GATE_CLOSED"
+    http_status = 403
+
+
 class ConflictError(SieError):
     code = "CONFLICT"
     http_status = 409

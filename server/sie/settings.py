@@ -25,5 +25,10 @@ class Settings(BaseSettings):
     embedding_model_file: str = "onnx/model_quantized.onnx"
     model_cache_dir: Path = Field(default_factory=lambda: user_cache_path("sie") / "models")
 
+    public_url: str | None = None
+    smtp_url: str | None = Field(default=None, repr=False, pattern=r"^smtps?://.")
+    mail_from: str = "Socratic Inquiry Engine <sie@localhost>"
+    webhooks_allow_internal: bool = False
+
     url: str | None = None
     token: str | None = Field(default=None, repr=False)

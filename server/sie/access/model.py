@@ -11,6 +11,9 @@ class CollaboratorRole(StrEnum):
     OBSERVER = "observer"
 
 
+RESPONDERS = (CollaboratorRole.INITIATOR, CollaboratorRole.REVIEWER, CollaboratorRole.APPROVER)
+
+
 @dataclass(frozen=True, slots=True)
 class DecisionScope:
     """Which decisions a query may return."""

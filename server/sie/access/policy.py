@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 from uuid import UUID
 
-from sie.access.model import CollaboratorRole, DecisionScope, DomainScope
+from sie.access.model import RESPONDERS, CollaboratorRole, DecisionScope, DomainScope
 from sie.errors import ForbiddenError
 from sie.identity.model import TenantRole, User
 
 Seat = CollaboratorRole | None
 """A person's role on one decision, if they have one."""
 
-_RESPONDERS = {CollaboratorRole.INITIATOR, CollaboratorRole.REVIEWER, CollaboratorRole.APPROVER}
 _LEADERS = {TenantRole.ADMIN, TenantRole.EXECUTIVE}
 _WRITERS = {*_LEADERS, TenantRole.PLANNER}
 
@@ -27,8 +26,12 @@ def require_admin(user: User) -> None:
     _require(user.role is TenantRole.ADMIN, "Only an Admin can do this.")
 
 
+def may_write(user: User) -> bool:
+    return user.role in _WRITERS
+
+
 def require_writer(user: User) -> None:
-    _require(user.role in _WRITERS, f"The {user.role.title()} role is read-only.")
+    _require(may_write(user), f"The {user.role.title()} role is read-only.")
 
 
 def require_self_or_admin(user: User, subject_id: UUID) -> None:
@@ -39,9 +42,13 @@ def require_self_or_admin(user: User, subject_id: UUID) -> None:
 # Documents, and all that derives from them
 
 
+def may_read_inquiry(user: User) -> bool:
+    return user.role is not TenantRole.VIEWER
+
+
 def require_inquiry_reader(user: User) -> None:
     _require(
-        user.role is not TenantRole.VIEWER,
+        may_read_inquiry(user),
         "Viewers see approved decisions, but not documents, questions or answers.",
     )
 
@@ -53,7 +60,7 @@ def domain_scope(user: User) -> DomainScope:
 
 def may_read(user: User, domains: Iterable[str | None]) -> bool:
     """Whether the user may see something that draws on documents of these domains."""
-    if user.role is TenantRole.VIEWER:
+    if not may_read_inquiry(user):
         return False
     scope = domain_scope(user)
     return scope is None or all(domain is None or domain in scope for domain in domains)
@@ -82,7 +89,7 @@ def decision_scope(user: User) -> DecisionScope:
 
 
 def is_responder(user: User, seat: Seat) -> bool:
-    return seat in _RESPONDERS and user.role in _WRITERS and user.active
+    return seat in RESPONDERS and user.role in _WRITERS and user.active
 
 
 def require_responder(user: User, seat: Seat) -> None:
@@ -101,6 +108,47 @@ def require_initiator(user: User, seat: Seat) -> None:
 def require_participant(user: User, seat: Seat) -> None:
     require_writer(user)
     _require(seat is not CollaboratorRole.OBSERVER, "An observer can only read this decision.")
+
+
+def may_manage(user: User, seat: Seat) -> bool:
+    """Admins may too, so that a decision is not stuck when its people have left."""
+    leads = seat in (CollaboratorRole.INITIATOR, CollaboratorRole.APPROVER)
+    return may_write(user) and (leads or user.role is TenantRole.ADMIN)
+
+
+def require_manager(user: User, seat: Seat) -> None:
+    require_writer(user)
+    _require(may_manage(user, seat), "Only the initiator, the approver or an Admin can do this.")
+
+
+def may_edit_scenarios(user: User, seat: Seat) -> bool:
+    return may_write(user) and seat in (*RESPONDERS, CollaboratorRole.CONTRIBUTOR)
+
+
+def require_scenario_editor(user: User, seat: Seat) -> None:
+    require_writer(user)
+    _require(
+        may_edit_scenarios(user, seat),
+        "Only the decision's responders and contributors work on its scenarios.",
+    )
+
+
+def may_approve(user: User, seat: Seat, *, has_approver: bool) -> bool:
+    needed = CollaboratorRole.APPROVER if has_approver else CollaboratorRole.INITIATOR
+    return may_write(user) and seat is needed
+
+
+def require_approver(user: User, seat: Seat, *, has_approver: bool) -> None:
+    require_writer(user)
+    _require(
+        may_approve(user, seat, has_approver=has_approver),
+        "Only the approver can approve this, or the initiator where no approver is named.",
+    )
+
+
+def visible_actions(user: User) -> tuple[str, ...] | None:
+    """The events of a decision that the user may hear of. None means all."""
+    return None if may_read_inquiry(user) else ("decision.approved", "decision.superseded")
 
 
 def may_see_others_answers(user: User, seat: Seat, *, has_answered: bool, gate_open: bool) -> bool:

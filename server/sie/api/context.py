@@ -1,15 +1,16 @@
 """What a resolver is given: the caller's services, and loaders that live for one request."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TypeVar
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
 
 import strawberry
 from starlette.requests import HTTPConnection
 from strawberry.dataloader import DataLoader
 
 from sie.decisions.model import Decision
-from sie.errors import UnauthenticatedError
+from sie.errors import BadInputError, UnauthenticatedError
 from sie.identity.model import User
 from sie.services import tenants
 from sie.services.decisions import DecisionService
@@ -19,38 +20,77 @@ from sie.services.engine import Engine, Service
 S = TypeVar("S", bound=Service)
 
 
+K = TypeVar("K")
+V = TypeVar("V")
+
+_SIGN_IN = "Send a valid token as `Authorization: Bearer TOKEN`."
+
+
 @dataclass
 class Context:
     engine: Engine
-    signed_in: User | None
+    secret: str | None
+    is_socket: bool = False
+    signed_in: User | None = None
+    connection_params: Mapping[str, object] = field(default_factory=dict)
+    _loaders: dict[object, DataLoader[Any, Any]] = field(default_factory=dict)
 
     @classmethod
     async def of(cls, request: HTTPConnection) -> "Context":
-        engine: Engine = request.state.engine
-        scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            return cls(engine, None)
-        return cls(engine, await tenants.authenticate(engine.database, secret.strip()))
+        is_socket = request.scope["type"] == "websocket"
+        context = cls(request.state.engine, _bearer(request.headers), is_socket)
+        if context.secret and not is_socket:
+            context.signed_in = await tenants.authenticate(context.engine.database, context.secret)
+        return context
 
     @property
     def user(self) -> User:
+        # A socket outlives any one check of its token, so it carries only what signs in again.
+        if self.is_socket:
+            raise BadInputError("A WebSocket carries subscriptions only. Send this over HTTP.")
         if self.signed_in is None:
-            raise UnauthenticatedError("Send a valid token as `Authorization: Bearer TOKEN`.")
+            raise UnauthenticatedError(_SIGN_IN)
         return self.signed_in
+
+    async def sign_in(self) -> User:
+        """Browsers cannot set a socket's headers, so the token may come with connection_init."""
+        secret = _bearer(self.connection_params) or self.secret
+        if secret and (user := await tenants.authenticate(self.engine.database, secret)):
+            return user
+        raise UnauthenticatedError(_SIGN_IN)
 
     def use(self, service: type[S]) -> S:
         return service(self.engine, self.user)
 
-    @cached_property
-    def dossiers(self) -> DataLoader[Decision, Dossier]:
-        # Keyed by object and not by ID, so that a later mutation in the request reads afresh.
-        held: list[Decision] = []
+    def load(
+        self, service: type[S], batch: Callable[[S, list[K]], Awaitable[Sequence[V]]], key: K
+    ) -> Awaitable[V]:
+        """One call of `batch` serves every key that the request asks for at this depth."""
+        if batch not in self._loaders:
+            self._loaders[batch] = DataLoader(partial(batch, self.use(service)), cache_key_fn=_Same)
+        return self._loaders[batch].load(key)
 
-        def identity(decision: Decision) -> int:
-            held.append(decision)
-            return id(decision)
+    def dossier(self, decision: Decision) -> Awaitable[Dossier]:
+        return self.load(DecisionService, DecisionService.dossiers, decision)
 
-        return DataLoader(self.use(DecisionService).dossiers, cache_key_fn=identity)
+
+@dataclass(frozen=True, slots=True)
+class _Same:
+    """Keys by object and not by value, so that a later mutation in the request reads afresh."""
+
+    held: object
+
+    def __hash__(self) -> int:
+        return id(self.held)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.held is self.held
+
+
+def _bearer(headers: Mapping[str, object]) -> str | None:
+    value = headers.get("authorization") or headers.get("Authorization")
+    scheme, _, secret = str(value).partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" and secret.isascii() else None
 
 
 Info = strawberry.Info[Context, None]

@@ -4,10 +4,10 @@ from typing import Annotated, Self
 import strawberry
 from strawberry import ID, argument, field
 
-from sie.access.model import CollaboratorRole
 from sie.api.context import Info
-from sie.api.people import User
+from sie.api.labels import Tag
 from sie.api.questions import SocraticQuestion
+from sie.api.scenario_types import Approval, Gate, Scenario, Synthesis
 from sie.api.shared import (
     After,
     DecisionId,
@@ -16,10 +16,25 @@ from sie.api.shared import (
     public_id,
     publish_enum,
     resolver,
+    resolver_as,
     uuid,
 )
+from sie.api.team_types import (
+    Collaborator,
+    Comment,
+    Disagreement,
+    Participation,
+    ResponderProgress,
+    Stance,
+)
 from sie.decisions import complexity, model
+from sie.decisions.tags import Tag as TagRecord
+from sie.services import dossier
+from sie.services.boards import Board
 from sie.services.decisions import DecisionService
+from sie.services.discussion import DiscussionService
+from sie.services.exporting import ExportService
+from sie.services.scenarios import ScenarioService
 from sie.storage.pages import PageRequest, cursor
 
 publish_enum(
@@ -32,22 +47,6 @@ publish_enum(
     WITHDRAWN="It was dropped.",
     SUPERSEDED="A later decision took its place.",
 )
-publish_enum(
-    CollaboratorRole,
-    "CollaboratorRole",
-    "A person's part in one decision.",
-    INITIATOR="Opened it. Answers, and approves where no approver is named.",
-    REVIEWER="Answers its questions.",
-    APPROVER="Answers its questions and approves it.",
-    CONTRIBUTOR="Adds context and scenarios.",
-    OBSERVER="Reads.",
-)
-
-
-@strawberry.type(description="Someone who takes part in a decision.")
-class Collaborator:
-    user: User = field(description="Who.")
-    role: CollaboratorRole = field(description="Their part.")
 
 
 @strawberry.type(description="Whether a decision is routine or complex.")
@@ -71,18 +70,80 @@ class Decision:
     external_ref: str | None = field(description="The caller's own key.")
     status: model.DecisionStatus = field(description="How far it has come.")
     created_at: datetime = field(description="When it was opened.")
+    approved_at: datetime | None = field(description="When it was approved, if it was.")
+    superseded_by_id: ID | None = field(description="The decision that took its place.")
+    closing_reason: str | None = field(description="Why it was withdrawn or superseded.")
+    tags: list[TagRecord] = field(graphql_type=list[Tag], description="By name.")
 
     @resolver
     async def questions(self, info: Info) -> list[SocraticQuestion]:
         """Those that the caller may see."""
-        return SocraticQuestion.all_of(await info.context.dossiers.load(self.record))
+        return SocraticQuestion.all_of(await info.context.dossier(self.record))
 
     @resolver
     def collaborators(self) -> list[Collaborator]:
         """In the order in which they joined."""
-        return [
-            Collaborator(user=User.of(it.user), role=it.role) for it in self.record.collaborators
-        ]
+        return [Collaborator.of(each) for each in self.record.collaborators]
+
+    @resolver
+    async def me(self, info: Info) -> Participation:
+        """The caller's own part, and what they may do."""
+        return Participation.of(await info.context.dossier(self.record))
+
+    @resolver
+    async def progress(self, info: Info) -> list[ResponderProgress]:
+        """Who has answered and who has not, over the questions that the caller may see."""
+        return ResponderProgress.all_of(await info.context.dossier(self.record))
+
+    @resolver
+    async def disagreements(self, info: Info) -> list[Disagreement]:
+        """Where the answers that the caller may see give different numbers or choices."""
+        return Disagreement.all_of(await info.context.dossier(self.record))
+
+    @resolver
+    async def stances(self, info: Info) -> list[Stance]:
+        """The caller's own, and colleagues' once the caller has answered every question."""
+        case = await info.context.dossier(self.record)
+        found = await info.context.load(DiscussionService, DiscussionService.stances, case)
+        return [Stance.of(stance) for stance in found]
+
+    @resolver
+    async def comments(self, info: Info) -> list[Comment]:
+        """Oldest first. Viewers see none."""
+        found = await info.context.load(DiscussionService, DiscussionService.comments, self.record)
+        return [Comment.of(comment) for comment in found]
+
+    @resolver_as(Gate)
+    async def gate(self, info: Info) -> dossier.Gate:
+        """Whether the caller may see the scenarios."""
+        return (await info.context.dossier(self.record)).gate
+
+    @resolver
+    async def scenarios(self, info: Info) -> list[Scenario] | None:
+        """Null until the caller has passed the gate. The order is shuffled for each reader."""
+        board = await self._board(info)
+        return Scenario.all_of(board) if board else None
+
+    @resolver
+    async def selected_scenario(self, info: Info) -> Scenario | None:
+        """The one that was approved."""
+        board = await self._board(info) if self.record.approved_at else None
+        return Scenario.of(board.selected) if board and board.selected else None
+
+    @resolver
+    async def synthesis(self, info: Info) -> Synthesis | None:
+        """How the scenarios were generated. Null before that, or while the gate is closed."""
+        return Synthesis.of(await self._board(info))
+
+    @resolver
+    async def approval(self, info: Info) -> Approval | None:
+        """Who approved it, and on what terms."""
+        board = await self._board(info) if self.record.approved_at else None
+        return Approval.of(board.approval) if board and board.approval else None
+
+    async def _board(self, info: Info) -> Board | None:
+        case = await info.context.dossier(self.record)
+        return await info.context.load(ScenarioService, ScenarioService.boards, case)
 
     @resolver
     def complexity(self) -> Complexity:
@@ -104,6 +165,10 @@ class Decision:
             external_ref=it.external_ref,
             status=it.status,
             created_at=it.created_at,
+            approved_at=it.approved_at,
+            superseded_by_id=public_id(it.superseded_by) if it.superseded_by else None,
+            closing_reason=it.closing_reason,
+            tags=list(it.tags),
         )
 
 
@@ -119,6 +184,30 @@ class DecisionConnection:
     page_info: PageInfo = field(description="Where the page ends.")
 
 
+@strawberry.input(description="Conditions that must all hold.")
+class DecisionFilter:
+    tag: str | None = field(default=None, description="A tag's name.")
+    decision_type: str | None = field(default=None, description="In any letter case.")
+    collaborator_id: ID | None = field(default=None, description="Someone who takes part.")
+    created_from: date | None = field(default=None, description="On or after this day, in UTC.")
+    created_to: date | None = field(default=None, description="On or before this day, in UTC.")
+    external_ref: str | None = field(default=None, description="The caller's own key.")
+    awaiting_me: bool | None = field(
+        default=None, description="Whether it waits for the caller's answers or approval."
+    )
+
+
+Status = Annotated[model.DecisionStatus | None, argument(description="Only these.")]
+Search = Annotated[str | None, argument(description="Words that must all appear in its wording.")]
+Where = Annotated[DecisionFilter | None, argument(name="filter", description="Further conditions.")]
+
+
+def _filter(status: Status, search: Search, where: Where) -> model.DecisionFilter:
+    conditions = vars(where or DecisionFilter())
+    conditions = conditions | {"collaborator_id": uuid(conditions["collaborator_id"])}
+    return model.DecisionFilter(status, search, **conditions)
+
+
 @strawberry.type
 class Query:
     @resolver
@@ -132,13 +221,51 @@ class Query:
         info: Info,
         first: First = 20,
         after: After = None,
-        status: Annotated[model.DecisionStatus | None, argument(description="Only these.")] = None,
-        search: Annotated[str | None, argument(description="Words that must all appear.")] = None,
+        status: Status = None,
+        search: Search = None,
+        where: Where = None,
     ) -> DecisionConnection:
         """The decisions that the caller may see, newest first."""
-        decisions = info.context.use(DecisionService)
-        page = await decisions.page(
-            model.DecisionFilter(status, search), PageRequest.parse(first, after)
-        )
+        wanted = _filter(status, search, where)
+        page = await info.context.use(DecisionService).page(wanted, PageRequest.parse(first, after))
         edges = [DecisionEdge(cursor=cursor(it), node=Decision.of(it)) for it in page.items]
         return DecisionConnection(edges=edges, page_info=PageInfo.of(page))
+
+    @resolver
+    async def export_decision(self, info: Info, decision_id: DecisionId) -> str:
+        """A Markdown record in the style of MADR, with what the caller may see."""
+        return await info.context.use(ExportService).record(uuid(decision_id))
+
+    @resolver
+    async def export_decisions(
+        self, info: Info, status: Status = None, search: Search = None, where: Where = None
+    ) -> str:
+        """Every matching decision, as CSV. Text that looks like a formula gets a leading '."""
+        return await info.context.use(ExportService).table(_filter(status, search, where))
+
+
+@strawberry.type
+class Mutation:
+    @resolver
+    async def withdraw_decision(
+        self,
+        info: Info,
+        decision_id: DecisionId,
+        reason: Annotated[str, argument(description="Why.")],
+    ) -> Decision:
+        """Drop an open decision. Its record stays."""
+        return Decision.of(
+            await info.context.use(DecisionService).withdraw(uuid(decision_id), reason)
+        )
+
+    @resolver
+    async def supersede_decision(
+        self,
+        info: Info,
+        decision_id: DecisionId,
+        successor_id: Annotated[ID, argument(description="The decision that takes its place.")],
+        reason: Annotated[str | None, argument(description="Why.")] = None,
+    ) -> Decision:
+        """Mark an open or approved decision as replaced by another."""
+        decisions = info.context.use(DecisionService)
+        return Decision.of(await decisions.supersede(uuid(decision_id), uuid(successor_id), reason))

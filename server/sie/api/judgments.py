@@ -1,4 +1,5 @@
-from typing import Annotated
+from datetime import date
+from typing import Annotated, Self
 from uuid import UUID
 
 import strawberry
@@ -10,7 +11,7 @@ from sie.api.questions import SocraticQuestion
 from sie.api.shared import DecisionId, QuestionId, public_id, resolver, uuid
 from sie.judgments.model import Answer
 from sie.services.decisions import DecisionService
-from sie.services.inquiry import InquiryService
+from sie.services.inquiry import InquiryService, Receipt
 
 
 @strawberry.input(description="An answer. Sending another revises it, and both stay on the record.")
@@ -20,6 +21,10 @@ class HumanJudgmentInput:
     needs_more_data: bool = field(
         default=False, description="“I need more data” is a valid answer."
     )
+    data_owner_id: ID | None = field(
+        default=None, description="With needsMoreData: who is to get it."
+    )
+    data_due: date | None = field(default=None, description="With needsMoreData: by when.")
     idempotency_key: str | None = field(
         default=None, description="A retry with the same key stores nothing new."
     )
@@ -37,6 +42,15 @@ class FlagResult:
         """The question as it now stands."""
         case = await info.context.use(InquiryService).open(self.decision_id)
         return SocraticQuestion.of(case, case.question(self.question_id))
+
+    @classmethod
+    def of(cls, receipt: Receipt, question_id: UUID) -> Self:
+        return cls(
+            decision_id=receipt.decision_id,
+            question_id=question_id,
+            success=True,
+            audit_trail_id=public_id(receipt.audit_entry_id),
+        )
 
 
 @strawberry.type(description="An answer that was stored.")
@@ -88,14 +102,17 @@ class Mutation:
     ) -> JudgmentResult:
         """Put an answer on the record."""
         inquiry, question_id = info.context.use(InquiryService), uuid(given.question_id)
-        answer = Answer(given.user_response, given.needs_more_data)
-        receipt = await inquiry.capture_human_judgment(question_id, answer, given.idempotency_key)
-        return JudgmentResult(
-            decision_id=receipt.decision_id,
-            question_id=question_id,
-            success=True,
-            audit_trail_id=public_id(receipt.audit_entry_id),
+        answer = Answer(
+            given.user_response, given.needs_more_data, uuid(given.data_owner_id), given.data_due
         )
+        receipt = await inquiry.capture_human_judgment(question_id, answer, given.idempotency_key)
+        return JudgmentResult.of(receipt, question_id)
+
+    @resolver
+    async def delete_human_judgment(self, info: Info, question_id: QuestionId) -> JudgmentResult:
+        """Hide your own answer. It stays in the audit trail."""
+        receipt = await info.context.use(InquiryService).delete_judgment(uuid(question_id))
+        return JudgmentResult.of(receipt, uuid(question_id))
 
     @resolver
     async def flag_impactful_question(
@@ -107,9 +124,4 @@ class Mutation:
         """Rate how much a question mattered. It needs no answer first."""
         inquiry = info.context.use(InquiryService)
         receipt = await inquiry.flag_impactful_question(uuid(question_id), impact_rating)
-        return FlagResult(
-            decision_id=receipt.decision_id,
-            question_id=uuid(question_id),
-            success=True,
-            audit_trail_id=public_id(receipt.audit_entry_id),
-        )
+        return FlagResult.of(receipt, uuid(question_id))

@@ -5,7 +5,7 @@ import strawberry
 from strawberry import ID, argument, field
 
 from sie.api.context import Info
-from sie.api.shared import public_id, publish_enum, resolver, uuid
+from sie.api.shared import UserId, public_id, publish_enum, resolver, resolver_as, uuid
 from sie.identity import model
 from sie.services.people import PeopleService
 
@@ -31,6 +31,10 @@ class User:
     role: model.TenantRole = field(description="Their role in the tenant.")
     domains: list[str] = field(description="The domains whose documents a Planner may see.")
     active: bool = field(description="False once they have left.")
+
+    @classmethod
+    def maybe(cls, it: model.User | None) -> Self | None:
+        return cls.of(it) if it else None
 
     @classmethod
     def of(cls, it: model.User) -> Self:
@@ -77,8 +81,32 @@ class UserInput:
     domains: list[str] | None = field(default=None, description="For a Planner.")
 
 
+@strawberry.type(description="An organisation, with its settings.")
+class Tenant:
+    id: ID = field(description="The tenant's ID.")
+    name: str = field(description="The organisation's name.")
+    routine_may_skip_gate: bool = field(
+        description="Whether a routine decision may go to its scenarios without answers."
+    )
+
+
 @strawberry.type
 class Query:
+    @resolver_as(Tenant)
+    async def tenant(self, info: Info) -> model.Tenant:
+        """The caller's organisation."""
+        return await info.context.use(PeopleService).tenant()
+
+    @resolver
+    async def users(self, info: Info) -> list[User]:
+        """Everyone in the tenant, by name, including those who have left."""
+        return [User.of(user) for user in await info.context.use(PeopleService).users()]
+
+    @resolver
+    async def domains(self, info: Info) -> list[str]:
+        """The domains that documents are filed in or Planners hold."""
+        return await info.context.use(PeopleService).domains()
+
     @resolver
     def me(self, info: Info) -> User:
         """The caller."""
@@ -92,6 +120,31 @@ class Query:
 
 @strawberry.type
 class Mutation:
+    @resolver_as(Tenant)
+    async def update_tenant(
+        self,
+        info: Info,
+        name: Annotated[str | None, argument(description="A new name.")] = None,
+        routine_may_skip_gate: Annotated[
+            bool | None, argument(description="Skips are audited.")
+        ] = None,
+    ) -> model.Tenant:
+        """For Admins. What is left out stays as it is."""
+        return await info.context.use(PeopleService).update_tenant(name, routine_may_skip_gate)
+
+    @resolver
+    async def update_user(
+        self,
+        info: Info,
+        user_id: UserId,
+        role: Annotated[model.TenantRole | None, argument(description="A new role.")] = None,
+        domains: Annotated[list[str] | None, argument(description="All of a Planner's.")] = None,
+        active: Annotated[bool | None, argument(description="False stops their tokens.")] = None,
+    ) -> User:
+        """For Admins. Refused where it would leave a required question with no responder."""
+        people = info.context.use(PeopleService)
+        return User.of(await people.update_user(uuid(user_id), role, domains, active))
+
     @resolver
     async def create_user(
         self, info: Info, user: Annotated[UserInput, argument(name="input", description="Who.")]

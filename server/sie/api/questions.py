@@ -6,11 +6,14 @@ from strawberry import ID, argument, field
 
 from sie.api.context import Info
 from sie.api.evidence import ContextSnippet
+from sie.api.labels import Tag
 from sie.api.people import User
 from sie.api.shared import DecisionId, public_id, publish_enum, resolver, resolver_as, uuid
+from sie.decisions import tags
 from sie.decisions.model import Description
 from sie.judgments import model as judgments
 from sie.questions import model
+from sie.services.discussion import DiscussionService
 from sie.services.dossier import Dossier
 from sie.services.inquiry import InquiryService
 from sie.simplicity.strategy import Strategy, investigation_strategy
@@ -38,13 +41,30 @@ publish_enum(
 )
 
 
+@strawberry.type(description="One version of a person's answer.")
+class JudgmentRevision:
+    response_text: str = field(name="userResponse", description="Their words.")
+    needs_more_data: bool = field(description="Whether they could not answer yet.")
+    answered_at: datetime = field(description="When.")
+
+
 @strawberry.type(description="One person's latest answer to a question.")
 class Judgment:
+    record: strawberry.Private[judgments.Judgment]
     id: ID = field(description="A revised answer has a new ID.")
     user: User = field(description="Who gave it.")
     user_response: str = field(description="Their words.")
     needs_more_data: bool = field(description="Whether they said that they cannot answer yet.")
+    data_owner: User | None = field(description="Who is to get the missing data.")
+    data_due: date | None = field(description="By when.")
     answered_at: datetime = field(description="When.")
+    after_seeing_others: bool = field(description="Whether colleagues' answers were open to them.")
+    after_reveal: bool = field(description="Whether they had already seen the scenarios.")
+
+    @resolver_as(list[JudgmentRevision])
+    async def revisions(self, info: Info) -> list[judgments.Revision]:
+        """This answer and those that it replaced, oldest first."""
+        return await info.context.use(InquiryService).revisions(self.record)
 
     @classmethod
     def of(cls, it: judgments.Judgment) -> Self:
@@ -53,7 +73,12 @@ class Judgment:
             user=User.of(it.user),
             user_response=it.response_text,
             needs_more_data=it.needs_more_data,
+            data_owner=User.maybe(it.data_owner),
+            data_due=it.data_due,
             answered_at=it.answered_at,
+            after_seeing_others=it.after_seeing_others,
+            after_reveal=it.after_reveal,
+            record=it,
         )
 
 
@@ -85,6 +110,18 @@ class SocraticQuestion:
     def judgments(self) -> list[Judgment]:
         """Each person's latest answer, as far as the caller may see it."""
         return [Judgment.of(judgment) for judgment in self.case.judgments_on(self.record)]
+
+    @resolver
+    def answered_by(self) -> list[User]:
+        """Who has answered. This is never sealed."""
+        return [User.of(user) for user in self.case.answered_by(self.record)]
+
+    @resolver_as(list[Tag])
+    async def tags(self, info: Info) -> list[tags.Tag]:
+        """By name."""
+        return await info.context.load(
+            DiscussionService, DiscussionService.question_tags, self.record
+        )
 
     @resolver
     def strategy(self) -> Strategy:

@@ -6,19 +6,28 @@ from strawberry.tools import merge_types
 from strawberry.types import ExecutionContext
 
 from sie.api import (
+    approvals,
     decisions,
     documents,
     evidence,
+    following,
     gaps,
     judgments,
+    labels,
     limits,
     people,
     questions,
+    scenarios,
+    team,
+    webhooks,
     wording,
 )
 from sie.api.errors import make_public
 
-_STAGES = (people, documents, decisions, evidence, questions, judgments, wording, gaps)
+_STAGES = (
+    *(people, documents, decisions, labels, team, evidence, questions, judgments),
+    *(scenarios, approvals, following, webhooks, wording, gaps),
+)
 
 
 class Schema(strawberry.Schema):
@@ -39,5 +48,6 @@ def _root(name: str, description: str) -> type:
 schema = Schema(
     query=_root("Query", "The caller's tenant and user always come from the credential."),
     mutation=_root("Mutation", "Each one writes to the audit trail in the same transaction."),
+    subscription=_root("Subscription", "Over graphql-transport-ws, at /graphql."),
     extensions=limits.EXTENSIONS,
 )

@@ -14,6 +14,7 @@ from sie.storage import pages
 F = TypeVar("F", bound=Callable[..., Any])
 
 DecisionId = Annotated[ID, argument(description="The decision.")]
+UserId = Annotated[ID, argument(description="The user.")]
 QuestionId = Annotated[ID, argument(description="The question.")]
 First = Annotated[int, argument(description=f"How many to return; at most {pages.MAX_PAGE_SIZE}.")]
 After = Annotated[str | None, argument(description="The endCursor of the page before.")]
@@ -34,14 +35,18 @@ def public_id(value: UUID) -> ID:
     return ID(str(value))
 
 
-def resolver_as(graphql_type: object) -> Callable[[F], F]:
+def resolver_as(graphql_type: object, kind: Callable[..., Any] = field) -> Callable[[F], F]:
     """A field whose resolver returns a stage's own dataclass, which has that type's attributes."""
 
     def publish(function: F) -> F:
         description = " ".join((function.__doc__ or "").split())
-        return cast(F, field(description=description, graphql_type=graphql_type)(function))
+        return cast(F, kind(description=description, graphql_type=graphql_type)(function))
 
     return publish
+
+
+def stream(graphql_type: object) -> Callable[[F], F]:
+    return resolver_as(graphql_type, strawberry.subscription)
 
 
 def resolver(function: F) -> F:

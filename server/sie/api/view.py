@@ -1,4 +1,4 @@
-"""GraphQL over HTTP."""
+"""GraphQL over HTTP, and subscriptions over graphql-transport-ws."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
+from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 
 from sie.api import limits
 from sie.api.context import Context
@@ -18,9 +19,12 @@ from sie.errors import BadInputError
 
 class View(GraphQL[Context, None]):
     def __init__(self) -> None:
-        super().__init__(schema, subscription_protocols=())
+        super().__init__(schema, subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            await super().__call__(scope, receive, send)
+            return
         request = limits.with_body_limit(Request(scope, receive), limits.MAX_BODY_BYTES)
         try:
             response = await self.run(request)
@@ -45,5 +49,6 @@ class View(GraphQL[Context, None]):
         limits.check_value_count(parsed)
         return parsed
 
-    def encode_json(self, data: object) -> bytes:
-        return orjson.dumps(data, option=orjson.OPT_NON_STR_KEYS)
+    def encode_json(self, data: object) -> str:
+        """Text, since bytes would go over a socket as binary frames."""
+        return orjson.dumps(data, option=orjson.OPT_NON_STR_KEYS).decode()

@@ -57,6 +57,8 @@ def _run(settings: Settings, listener: socket.socket, workers: int) -> None:
     os.environ.pop("SIE_DATABASE_URL", None)
     os.environ["SIE_APP_DATABASE_URL"] = str(settings.app_database_url)
     os.environ["SIE_REDIS_URL"] = str(settings.redis_url)
+    from sie.api.limits import MAX_BODY_BYTES
+
     config = uvicorn.Config(
         "sie.app:create_app",
         factory=True,
@@ -64,6 +66,7 @@ def _run(settings: Settings, listener: socket.socket, workers: int) -> None:
         lifespan="on",
         log_level="warning",
         access_log=False,
+        ws_max_size=MAX_BODY_BYTES,
         timeout_graceful_shutdown=20,
     )
     with suppress(KeyboardInterrupt):

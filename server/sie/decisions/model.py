@@ -1,11 +1,13 @@
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime
 from enum import StrEnum
 from textwrap import wrap
 from uuid import UUID
 
+from sie.access import policy
 from sie.access.model import CollaboratorRole
+from sie.decisions.tags import Tag
 from sie.errors import BadInputError
 from sie.identity.model import User
 from sie.storage.days import checked_day
@@ -89,9 +91,18 @@ def _opening(description: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
+class Preferences:
+    notify_on_status_change: bool = True
+    notify_on_new_comment: bool = True
+    notify_on_scenario_added: bool = True
+
+
+@dataclass(frozen=True, slots=True)
 class Collaborator:
     user: User
     role: CollaboratorRole
+    joined_unsealed: bool = False
+    preferences: Preferences = Preferences()
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,16 +114,54 @@ class Decision:
     created_by: UUID
     created_at: datetime
     collaborators: tuple[Collaborator, ...]
+    tags: tuple[Tag, ...] = ()
+    approved_at: datetime | None = None
+    superseded_by: UUID | None = None
+    closing_reason: str | None = None
+    routine_may_skip_gate: bool = False
 
     @property
     def is_open(self) -> bool:
         return self.status in (DecisionStatus.INQUIRY, DecisionStatus.EVALUATION)
 
+    @property
+    def responders(self) -> list[User]:
+        return [it.user for it in self.collaborators if policy.is_responder(it.user, it.role)]
+
+    @property
+    def has_approver(self) -> bool:
+        return any(self.seat_of(user) is CollaboratorRole.APPROVER for user in self.responders)
+
+    def collaborator(self, user_id: UUID) -> Collaborator | None:
+        return next((each for each in self.collaborators if each.user.id == user_id), None)
+
     def seat_of(self, user: User) -> CollaboratorRole | None:
-        return next((each.role for each in self.collaborators if each.user.id == user.id), None)
+        collaborator = self.collaborator(user.id)
+        return collaborator.role if collaborator else None
 
 
 @dataclass(frozen=True, slots=True)
 class DecisionFilter:
     status: DecisionStatus | None = None
     search: str | None = None
+    tag: str | None = None
+    decision_type: str | None = None
+    collaborator_id: UUID | None = None
+    created_from: date | None = None
+    created_to: date | None = None
+    external_ref: str | None = None
+    awaiting_me: bool | None = None
+
+    def checked(self) -> "DecisionFilter":
+        def text(name: str, value: str | None) -> str | None:
+            return inputs.optional_text(name, value, inputs.MAX_TITLE_CHARS) or None
+
+        # A blank reference must find nothing, and not every decision.
+        reference = self.external_ref and (text("externalRef", self.external_ref) or "")
+        return replace(
+            self,
+            search=text("search", self.search),
+            tag=text("tag", self.tag),
+            decision_type=text("decisionType", self.decision_type),
+            external_ref=reference,
+        )

@@ -1,26 +1,34 @@
+from collections.abc import Sequence
+from dataclasses import astuple
 from uuid import UUID
 
 import asyncpg
 
-from sie.access.model import CollaboratorRole, DecisionScope
-from sie.decisions.model import Brief, Decision, DecisionFilter
+from sie.access import sql
+from sie.access.model import RESPONDERS, CollaboratorRole, DecisionScope
+from sie.decisions.model import Brief, Decision, DecisionFilter, DecisionStatus, Preferences
 from sie.errors import ConflictError
 from sie.storage.database import Transaction
 from sie.storage.pages import Page, PageRequest
 
 # Every read of a decision goes through this, with the reader's scope as $1 and $2.
-_IN_SCOPE = """
+_IN_SCOPE = f"""
 SELECT d.id, d.external_ref, d.status, d.created_by, d.created_at,
+    d.approved_at, d.superseded_by, d.closing_reason,
+    (SELECT routine_may_skip_gate FROM tenants),
     jsonb_build_object(
         'title', title, 'description', description, 'decision_type', decision_type,
         'scope', scope, 'options', options, 'as_of', as_of) AS brief,
-    (SELECT jsonb_agg(jsonb_build_object('user', u, 'role', c.role) ORDER BY c.added_at)
+    (SELECT jsonb_agg(jsonb_build_object(
+         'user', u, 'role', c.role, 'joined_unsealed', c.joined_unsealed,
+         'preferences', coalesce(to_jsonb(p), '{{}}')) ORDER BY c.added_at)
      FROM decision_collaborators c JOIN users u ON u.id = c.user_id
-     WHERE c.decision_id = d.id) AS collaborators
+     LEFT JOIN decision_collaborator_preferences p USING (decision_id, user_id)
+     WHERE c.decision_id = d.id) AS collaborators,
+    (SELECT coalesce(jsonb_agg(t ORDER BY lower(t.name)), '[]')
+     FROM decision_tags JOIN tags t ON t.id = tag_id WHERE decision_id = d.id) AS tags
 FROM decisions d
-WHERE (NOT $1 OR d.status = 'approved')
-  AND ($2::uuid IS NULL OR EXISTS (
-      SELECT FROM decision_collaborators WHERE decision_id = d.id AND user_id = $2))
+WHERE {sql.DECISION_IN_SCOPE}
 """
 
 _PAGE = """
@@ -30,17 +38,40 @@ _PAGE = """
       SELECT FROM unnest($7::text[]) word
       WHERE strpos(lower(concat_ws(' ', title, description, scope, decision_type, external_ref,
                                    array_to_string(options, ' '))), lower(word)) = 0)
+  AND ($8::text IS NULL OR EXISTS (
+      SELECT FROM decision_tags JOIN tags t ON t.id = tag_id
+      WHERE decision_id = d.id AND lower(t.name) = lower($8)))
+  AND ($9::text IS NULL
+       OR translate(lower(d.decision_type), '_-', '  ') = translate(lower($9), '_-', '  '))
+  AND ($10::uuid IS NULL OR EXISTS (
+      SELECT FROM decision_collaborators WHERE decision_id = d.id AND user_id = $10))
+  AND ($11::date IS NULL OR (d.created_at AT TIME ZONE 'UTC')::date >= $11)
+  AND ($12::date IS NULL OR (d.created_at AT TIME ZONE 'UTC')::date <= $12)
+  AND ($13::text IS NULL OR d.external_ref = $13)
+  AND ($14::boolean IS NULL OR $14 = (d.id = ANY($15)))
 ORDER BY d.created_at DESC, d.id DESC
 LIMIT $5
+"""
+
+_RESPONDED_TO_BY = """
+  AND d.status IN ('inquiry', 'evaluation') AND d.id IN (
+      SELECT decision_id FROM decision_collaborators WHERE user_id = $3 AND role = ANY($4))
+ORDER BY d.id
 """
 
 
 async def _select(
     tx: Transaction, scope: DecisionScope, rest: str, *arguments: object
 ) -> list[Decision]:
-    return await tx.all(
-        Decision, _IN_SCOPE + rest, scope.only_approved, scope.only_with_collaborator, *arguments
-    )
+    return await tx.all(Decision, _IN_SCOPE + rest, *sql.arguments(scope), *arguments)
+
+
+async def get_many(tx: Transaction, scope: DecisionScope, ids: Sequence[UUID]) -> list[Decision]:
+    return await _select(tx, scope, "AND d.id = ANY($3) ORDER BY d.id", ids)
+
+
+async def open_with_responder(tx: Transaction, user_id: UUID) -> list[Decision]:
+    return await _select(tx, DecisionScope(), _RESPONDED_TO_BY, user_id, RESPONDERS)
 
 
 async def get(tx: Transaction, scope: DecisionScope, decision_id: UUID) -> Decision | None:
@@ -52,10 +83,18 @@ async def find_by_ref(tx: Transaction, scope: DecisionScope, external_ref: str) 
 
 
 async def page(
-    tx: Transaction, scope: DecisionScope, wanted: DecisionFilter, request: PageRequest
+    tx: Transaction,
+    scope: DecisionScope,
+    wanted: DecisionFilter,
+    awaited_ids: Sequence[UUID],
+    request: PageRequest,
 ) -> Page[Decision]:
-    words = (wanted.search or "").split()
-    return request.of(await _select(tx, scope, _PAGE, *request.arguments, wanted.status, words))
+    filters = (
+        *(wanted.status, (wanted.search or "").split(), wanted.tag, wanted.decision_type),
+        *(wanted.collaborator_id, wanted.created_from, wanted.created_to, wanted.external_ref),
+        *(wanted.awaiting_me, awaited_ids),
+    )
+    return request.of(await _select(tx, scope, _PAGE, *request.arguments, *filters))
 
 
 async def add(tx: Transaction, brief: Brief, external_ref: str | None, initiator_id: UUID) -> UUID:
@@ -76,13 +115,58 @@ async def add(tx: Transaction, brief: Brief, external_ref: str | None, initiator
     return decision_id
 
 
+async def set_status(
+    tx: Transaction,
+    decision_id: UUID,
+    status: DecisionStatus,
+    reason: str | None = None,
+    superseded_by: UUID | None = None,
+) -> None:
+    await tx.write(
+        "decisions",
+        """UPDATE decisions SET status = $2, closing_reason = $3, superseded_by = $4,
+               approved_at = CASE WHEN $2 = 'approved' THEN now() ELSE approved_at END
+           WHERE id = $1 RETURNING *""",
+        *(decision_id, status, reason, superseded_by),
+    )
+
+
 async def seat(
-    tx: Transaction, decision_id: UUID, user_id: UUID, role: CollaboratorRole, added_by: UUID
+    tx: Transaction,
+    decision_id: UUID,
+    user_id: UUID,
+    role: CollaboratorRole,
+    added_by: UUID,
+    joined_unsealed: bool = False,
 ) -> None:
     await tx.write(
         "decision_collaborators",
-        """INSERT INTO decision_collaborators (decision_id, user_id, role, added_by)
-           VALUES ($1, $2, $3, $4)
-           ON CONFLICT (decision_id, user_id) DO UPDATE SET role = excluded.role RETURNING *""",
-        *(decision_id, user_id, role, added_by),
+        """INSERT INTO decision_collaborators AS c (
+               decision_id, user_id, role, added_by, joined_unsealed
+           ) VALUES ($1, $2, $3, $4, $5)
+           ON CONFLICT (decision_id, user_id)
+           DO UPDATE SET role = $3, joined_unsealed = c.joined_unsealed OR $5 RETURNING *""",
+        *(decision_id, user_id, role, added_by, joined_unsealed),
+    )
+
+
+async def unseat(tx: Transaction, decision_id: UUID, user_id: UUID) -> None:
+    for table in ("decision_collaborator_preferences", "decision_collaborators"):
+        query = f"DELETE FROM {table} WHERE decision_id = $1 AND user_id = $2 RETURNING *"
+        await tx.remove(table, query, decision_id, user_id)
+
+
+async def set_preferences(
+    tx: Transaction, decision_id: UUID, user_id: UUID, it: Preferences
+) -> None:
+    await tx.write(
+        "decision_collaborator_preferences",
+        """INSERT INTO decision_collaborator_preferences (
+               decision_id, user_id,
+               notify_on_status_change, notify_on_new_comment, notify_on_scenario_added
+           ) VALUES ($1, $2, $3, $4, $5)
+           ON CONFLICT (decision_id, user_id) DO UPDATE SET (
+               notify_on_status_change, notify_on_new_comment, notify_on_scenario_added
+           ) = ($3, $4, $5) RETURNING *""",
+        *(decision_id, user_id, *astuple(it)),
     )

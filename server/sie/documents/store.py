@@ -88,3 +88,8 @@ async def add_version(
 async def domains_of(tx: Transaction, document_ids: Iterable[UUID]) -> dict[UUID, str | None]:
     sql = "SELECT id, domain FROM documents WHERE id = ANY($1)"
     return {row["id"]: row["domain"] for row in await tx.connection.fetch(sql, list(document_ids))}
+
+
+async def domains(tx: Transaction) -> set[str]:
+    sql = "SELECT DISTINCT domain FROM documents WHERE domain IS NOT NULL AND withdrawn_at IS NULL"
+    return {row["domain"] for row in await tx.connection.fetch(sql)}

@@ -1,12 +1,10 @@
 """Research questions as plain strings, as records and as Markdown."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sie.gaps.model import Gap, ResearchQuestion
-
-_MARKDOWN_MARK = re.compile(r"[\\`*_\[\]<>&~|$]")
+from sie.text import escaping
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,16 +41,12 @@ def markdown(questions: Sequence[ResearchQuestion]) -> str:
         # A sub-list must line up with its item's text, which moves right at item 10.
         indent = " " * len(f"{number}. ")
         items.append(
-            f"{number}. **{_escaped(question.question)}**\n"
+            f"{number}. **{escaping.markdown(question.question)}**\n"
             f"{indent}- Gap: {question.gap} ({question.severity})\n"
-            f"{indent}- Suggested bridges: {_escaped(question.suggested_bridges)}"
+            f"{indent}- Suggested bridges: {escaping.markdown(question.suggested_bridges)}"
         )
     return "\n\n".join(items)
 
 
 def _arrow(gap: Gap) -> str:
     return f"{gap.from_cluster} → {gap.to_cluster}"
-
-
-def _escaped(text: str) -> str:
-    return _MARKDOWN_MARK.sub(r"\\\g<0>", text)

@@ -17,6 +17,7 @@ class Tenant:
     id: UUID
     name: str
     handle: str | None
+    routine_may_skip_gate: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,6 +32,17 @@ async def add_tenant(tx: Transaction, name: str, handle: str | None) -> None:
         raise ConflictError(f"The tenant {name} already exists.")
 
 
+async def own_tenant(tx: Transaction) -> Tenant:
+    (tenant,) = await tx.all(Tenant, "SELECT * FROM tenants")
+    return tenant
+
+
+async def update_tenant(tx: Transaction, name: str | None, may_skip_gate: bool | None) -> Tenant:
+    sql = """UPDATE tenants SET name = coalesce($1, name),
+                 routine_may_skip_gate = coalesce($2, routine_may_skip_gate) RETURNING *"""
+    return await tx.write_one(Tenant, "tenants", sql, name, may_skip_gate)
+
+
 async def add_user(
     tx: Transaction, email: str, name: str, role: TenantRole, domains: Sequence[str]
 ) -> User:
@@ -44,6 +55,15 @@ async def add_user(
 
 async def get_user(tx: Transaction, user_id: UUID) -> User | None:
     return await tx.first(User, "SELECT * FROM users WHERE id = $1", user_id)
+
+
+async def users(tx: Transaction) -> list[User]:
+    return await tx.all(User, "SELECT * FROM users ORDER BY lower(name), email")
+
+
+async def update_user(tx: Transaction, it: User) -> User:
+    sql = "UPDATE users SET (role, domains, active) = ($2, $3, $4) WHERE id = $1 RETURNING *"
+    return await tx.write_one(User, "users", sql, it.id, it.role, it.domains, it.active)
 
 
 async def find_by_email(tx: Transaction, email: str) -> User | None:

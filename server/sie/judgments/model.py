@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from uuid import UUID
 
 from sie.identity.model import User
@@ -11,6 +11,8 @@ class Answer:
 
     text: str
     needs_more_data: bool = False
+    data_owner_id: UUID | None = None
+    data_due: date | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,10 @@ class Judgment:
     response_text: str
     needs_more_data: bool
     answered_at: datetime
+    data_owner: User | None = None
+    data_due: date | None = None
+    after_seeing_others: bool = False
+    after_reveal: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,3 +35,13 @@ class Rating:
     decision_id: UUID
     question_id: UUID
     impact_rating: int
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """An answer in a person's own history of one question."""
+
+    id: UUID
+    response_text: str
+    needs_more_data: bool
+    answered_at: datetime

@@ -25,6 +25,8 @@ def screened(answer: Answer, question: Question) -> str:
     text = inputs.optional_text("userResponse", answer.text)
     if answer.needs_more_data:
         return text
+    if answer.data_owner_id or answer.data_due:
+        raise BadInputError("dataOwnerId and dataDue go only with needsMoreData: true.")
     said = words(text)
     if not text:
         raise BadInputError(f"The answer is blank. {_INSTEAD}")

@@ -1,15 +1,17 @@
 from collections.abc import Sequence
+from dataclasses import astuple
 from uuid import UUID
 
 import asyncpg
 
-from sie.judgments.model import Answer, Judgment, Rating
+from sie.judgments.model import Answer, Judgment, Rating, Revision
 from sie.questions.model import Question
 from sie.storage.database import Transaction
 
 _CURRENT = """
 SELECT j.id, j.decision_id, j.question_id, j.response_text, j.needs_more_data, j.answered_at,
-    to_jsonb(u) AS user
+    j.data_due, j.after_seeing_others, j.after_reveal, to_jsonb(u) AS user,
+    (SELECT to_jsonb(o) FROM users o WHERE o.id = j.data_owner_id) AS data_owner
 FROM current_judgments j JOIN users u ON u.id = j.user_id
 WHERE j.decision_id = ANY($1) AND j.deleted_at IS NULL
 ORDER BY j.arrival
@@ -23,24 +25,69 @@ ORDER BY question_id, arrival DESC
 """
 
 
+# Colleagues' answers were open to someone who joined late, or while an earlier answer stood.
+_ADD = """
+INSERT INTO human_judgments (
+    decision_id, question_id, user_id, response_text, needs_more_data, data_owner_id, data_due,
+    idempotency_key, after_reveal, after_seeing_others
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8,
+    EXISTS (SELECT FROM scenario_reveals WHERE decision_id = $1 AND user_id = $3),
+    EXISTS (
+        SELECT FROM human_judgments theirs
+        WHERE theirs.decision_id = $1 AND theirs.question_id = $2 AND theirs.user_id <> $3
+          AND ($9 OR EXISTS (
+              SELECT FROM current_judgments own
+              WHERE own.decision_id = $1 AND own.question_id = $2 AND own.user_id = $3
+                AND (own.deleted_at IS NULL OR own.deleted_at > theirs.answered_at))))
+) RETURNING *
+"""
+
+_HISTORY = """
+SELECT id, response_text, needs_more_data, answered_at FROM human_judgments j
+WHERE decision_id = $1 AND question_id = $2 AND user_id = $3 AND arrival > coalesce((
+    SELECT max(gone.arrival) FROM judgment_events e
+    JOIN human_judgments gone ON gone.id = e.deleted_judgment_id
+    WHERE e.decision_id = $1 AND e.question_id = $2 AND e.user_id = $3), 0)
+ORDER BY arrival
+"""
+
+
 async def add(
-    tx: Transaction, question: Question, user_id: UUID, answer: Answer, idempotency_key: str | None
+    tx: Transaction,
+    question: Question,
+    user_id: UUID,
+    answer: Answer,
+    idempotency_key: str | None,
+    joined_unsealed: bool,
 ) -> None:
+    arguments = (question.decision_id, question.id, user_id, *astuple(answer), idempotency_key)
+    await tx.write("human_judgments", _ADD, *arguments, joined_unsealed)
+
+
+async def delete(tx: Transaction, it: Judgment) -> None:
+    """Hides it, with the revisions before it. The rows stay."""
     await tx.write(
-        "human_judgments",
-        """INSERT INTO human_judgments (
-               decision_id, question_id, user_id, response_text, needs_more_data, idempotency_key
-           ) VALUES ($1, $2, $3, $4, $5, $6) RETURNING *""",
-        *(question.decision_id, question.id, user_id, answer.text, answer.needs_more_data),
-        idempotency_key,
+        "judgment_events",
+        """INSERT INTO judgment_events (decision_id, question_id, user_id, deleted_judgment_id)
+           VALUES ($1, $2, $3, $4) RETURNING *""",
+        *(it.decision_id, it.question_id, it.user.id, it.id),
     )
+
+
+async def history(tx: Transaction, it: Judgment) -> list[Revision]:
+    return await tx.all(Revision, _HISTORY, it.decision_id, it.question_id, it.user.id)
+
+
+async def has_ever_answered(tx: Transaction, decision_id: UUID, user_id: UUID) -> bool:
+    sql = "SELECT EXISTS (SELECT FROM human_judgments WHERE decision_id = $1 AND user_id = $2)"
+    return bool(await tx.connection.fetchval(sql, decision_id, user_id))
 
 
 async def find_retried(
     tx: Transaction, question_id: UUID, user_id: UUID, idempotency_key: str
 ) -> asyncpg.Record | None:
     return await tx.connection.fetchrow(
-        """SELECT id, response_text, needs_more_data FROM human_judgments
+        """SELECT id, response_text, needs_more_data, data_owner_id, data_due FROM human_judgments
            WHERE question_id = $1 AND user_id = $2 AND idempotency_key = $3""",
         *(question_id, user_id, idempotency_key),
     )

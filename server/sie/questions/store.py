@@ -28,7 +28,7 @@ SELECT q.*, ARRAY(
     SELECT domain FROM documents WHERE id = ANY(q.document_ids) AND domain IS NOT NULL) AS domains
 FROM socratic_questions q
 WHERE decision_id = ANY($1) AND retired_at IS NULL
-ORDER BY position
+ORDER BY position, created_at DESC
 """
 
 
@@ -70,6 +70,12 @@ async def decision_of(tx: Transaction, question_id: UUID) -> UUID | None:
     sql = "SELECT decision_id FROM socratic_questions WHERE id = $1"
     decision_id: UUID | None = await tx.connection.fetchval(sql, question_id)
     return decision_id
+
+
+async def open_decisions_citing(tx: Transaction, document_id: UUID) -> list[UUID]:
+    sql = """SELECT DISTINCT d.id FROM decisions d JOIN socratic_questions q ON q.decision_id = d.id
+             WHERE d.status IN ('inquiry', 'evaluation') AND $1 = ANY(q.document_ids)"""
+    return [row["id"] for row in await tx.connection.fetch(sql, document_id)]
 
 
 async def diagnostics(tx: Transaction, decision_id: UUID) -> list[Diagnostic]:

@@ -1,15 +1,20 @@
 from collections.abc import Sequence
-from dataclasses import replace
 from uuid import UUID
 
 from sie.access import policy
 from sie.decisions import store as decisions
-from sie.decisions.model import Decision, DecisionFilter
+from sie.decisions.model import Decision, DecisionFilter, DecisionStatus
+from sie.errors import BadInputError, ConflictError
+from sie.notifications.model import Kind
 from sie.services import dossier
 from sie.services.dossier import Dossier
 from sie.services.engine import Service
+from sie.services.events import Event
+from sie.storage.database import Transaction
 from sie.storage.pages import Page, PageRequest
 from sie.text import inputs
+
+_ENDED = (DecisionStatus.WITHDRAWN, DecisionStatus.SUPERSEDED)
 
 
 class DecisionService(Service):
@@ -18,11 +23,60 @@ class DecisionService(Service):
             return await dossier.visible_decision(tx, self.user, decision_id)
 
     async def page(self, wanted: DecisionFilter, request: PageRequest) -> Page[Decision]:
-        search = inputs.optional_text("search", wanted.search, inputs.MAX_TITLE_CHARS)
         async with self.reading() as tx:
+            awaited = [] if wanted.awaiting_me is None else await self._awaiting_me(tx)
             scope = policy.decision_scope(self.user)
-            return await decisions.page(tx, scope, replace(wanted, search=search), request)
+            return await decisions.page(tx, scope, wanted.checked(), awaited, request)
 
     async def dossiers(self, wanted: Sequence[Decision]) -> list[Dossier]:
         async with self.reading() as tx:
             return await dossier.open_many(tx, self.user, wanted)
+
+    async def withdraw(self, decision_id: UUID, reason: str) -> Decision:
+        policy.require_writer(self.user)
+        reason = inputs.required_text("reason", reason)
+        async with self.writing() as tx:
+            await tx.lock(decision_id)
+            decision = await self._managed(tx, decision_id)
+            dossier.require_open(decision)
+            await decisions.set_status(tx, decision_id, DecisionStatus.WITHDRAWN, reason)
+            return await self._ended(tx, decision, DecisionStatus.WITHDRAWN)
+
+    async def supersede(
+        self, decision_id: UUID, successor_id: UUID, reason: str | None
+    ) -> Decision:
+        """An approved decision keeps its approval, and gains a pointer to what replaced it."""
+        policy.require_writer(self.user)
+        reason = inputs.optional_text("reason", reason) or None
+        async with self.writing() as tx:
+            for each in sorted((decision_id, successor_id)):
+                await tx.lock(each)
+            decision = await self._managed(tx, decision_id)
+            successor = await dossier.visible_decision(tx, self.user, successor_id)
+            if decision_id == successor_id:
+                raise BadInputError("A decision cannot supersede itself.")
+            for each_one in (decision, successor):
+                if each_one.status in _ENDED:
+                    raise ConflictError(f"“{each_one.brief.title}” is already {each_one.status}.")
+            await decisions.set_status(
+                tx, decision_id, DecisionStatus.SUPERSEDED, reason, successor_id
+            )
+            return await self._ended(tx, decision, DecisionStatus.SUPERSEDED)
+
+    async def _managed(self, tx: Transaction, decision_id: UUID) -> Decision:
+        decision = await dossier.visible_decision(tx, self.user, decision_id)
+        policy.require_manager(self.user, decision.seat_of(self.user))
+        return decision
+
+    async def _ended(self, tx: Transaction, decision: Decision, status: DecisionStatus) -> Decision:
+        event = await Event.record(self, tx, f"decision.{status}", decision)
+        await event.announce(Kind.STATUS_CHANGE, f"{self.user.name} marked it as {status}.")
+        return await dossier.visible_decision(tx, self.user, decision.id)
+
+    async def _awaiting_me(self, tx: Transaction) -> list[UUID]:
+        mine = await decisions.open_with_responder(tx, self.user.id)
+        return [
+            it.decision.id
+            for it in await dossier.open_many(tx, self.user, mine)
+            if it.awaits_reader
+        ]

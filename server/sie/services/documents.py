@@ -11,7 +11,8 @@ from sie.documents.model import Document, DocumentText, Labels, Outcome, Upload
 from sie.errors import BadInputError, ConflictError, NotFoundError
 from sie.evidence import store as search_index
 from sie.evidence.indexing import indexer_name
-from sie.services import preparation
+from sie.questions import store as questions
+from sie.services import preparation, progress
 from sie.services.engine import Engine, Service
 from sie.storage.database import Transaction
 from sie.storage.pages import Page, PageRequest
@@ -61,7 +62,7 @@ class DocumentService(Service):
                 return earlier, Outcome.UNCHANGED
             version = self._next_version(earlier, upload, reading.date)
             version = replace(version, title=title, file_hash=file_hash)
-            document = await documents.save(tx, _labelled(version, upload.labels))
+            document = await self._save(tx, _labelled(version, upload.labels), earlier)
             await documents.add_version(tx, document, reading.content, self.user.id)
             await search_index.replace(
                 tx, document.id, passages, indexer_name(self.engine.embedder)
@@ -78,7 +79,7 @@ class DocumentService(Service):
             await tx.lock(tx.tenant_id)
             before = await self._changeable(tx, document_id)
             blank = replace(before, **dict.fromkeys(cleared))  # type: ignore[arg-type]
-            document = await documents.save(tx, _labelled(blank, labels))
+            document = await self._save(tx, _labelled(blank, labels), before)
             await audit.record(tx, "document.relabelled", self.user.id)
         if document.title != before.title:
             await reindex(self.engine, self.user.tenant_id, document_id)
@@ -92,6 +93,13 @@ class DocumentService(Service):
             document = await documents.save(tx, replace(document, withdrawn_at=datetime.now(UTC)))
             await search_index.clear(tx, document_id)
             await audit.record(tx, "document.withdrawn", self.user.id)
+        return document
+
+    async def _save(self, tx: Transaction, document: Document, before: Document | None) -> Document:
+        document = await documents.save(tx, document)
+        if before and before.domain != document.domain:
+            citing = await questions.open_decisions_citing(tx, document.id)
+            await progress.require_answerable(tx, self.user, citing)
         return document
 
     def _checked(self, upload: Upload) -> Upload:

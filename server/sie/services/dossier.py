@@ -2,18 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol, TypeVar
 from uuid import UUID
 
 from sie.access import policy
+from sie.decisions import complexity
 from sie.decisions import store as decisions
 from sie.decisions.model import Decision
 from sie.documents import store as documents
-from sie.errors import ConflictError, NotFoundError
+from sie.errors import ConflictError, GateClosedError, NotFoundError
 from sie.identity.model import User
+from sie.judgments import disagreement
 from sie.judgments import store as judgments
+from sie.judgments.disagreement import Disagreement
 from sie.judgments.model import Judgment
 from sie.questions import store as questions
 from sie.questions.model import Question
@@ -21,6 +25,15 @@ from sie.questions.unknowns import next_to_ask
 from sie.state.derivation import Exchange, derive
 from sie.state.model import StateVector
 from sie.storage.database import Transaction
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    open: bool
+    reason: str | None = None
+    unanswered_question_ids: tuple[UUID, ...] = ()
+    is_skipped: bool = False
+    shows_only_published: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,13 +46,27 @@ class Dossier:
     all_judgments: Sequence[Judgment]
     ratings: Mapping[UUID, int]
 
+    def seen_by(self, other: User) -> "Dossier":
+        return replace(self, reader=other, ratings={})
+
     @cached_property
     def seat(self) -> policy.Seat:
         return self.decision.seat_of(self.reader)
 
     @cached_property
+    def is_responder(self) -> bool:
+        return policy.is_responder(self.reader, self.seat)
+
+    @cached_property
     def visible_questions(self) -> list[Question]:
-        return [each for each in self.all_questions if policy.may_read(self.reader, each.domains)]
+        readable = [it for it in self.all_questions if policy.may_read(self.reader, it.domains)]
+        # That people disagree is itself something of their answers.
+        unsealed = {it.unknown for it in readable if self.is_unsealed(it)}
+        return [
+            it
+            for it in readable
+            if it.kind != disagreement.KIND or unsealed.issuperset(it.prerequisites)
+        ]
 
     @cached_property
     def own_answers(self) -> dict[UUID, Judgment]:
@@ -65,19 +92,98 @@ class Dossier:
     def prerequisites_of(self, question: Question) -> list[Question]:
         return [each for each in self.visible_questions if each.unknown in question.prerequisites]
 
-    def judgments_on(self, question: Question) -> list[Judgment]:
-        is_unsealed = policy.may_see_others_answers(
+    def is_unsealed(self, question: Question) -> bool:
+        return policy.may_see_others_answers(
             self.reader,
             self.seat,
             has_answered=question.id in self.own_answers,
             gate_open=self.is_fully_answered,
         )
+
+    @property
+    def sees_stances(self) -> bool:
+        """A leaning would sway every answer, so it is sealed until all of them are given."""
+        return policy.may_read_inquiry(self.reader) and policy.may_see_others_answers(
+            self.reader, self.seat, has_answered=not self.awaited, gate_open=self.is_fully_answered
+        )
+
+    def progress(self) -> list[tuple[User, list[Question], list[Question]]]:
+        """Each responder, with the required questions that they have answered and still owe."""
+        required = [it for it in self.visible_questions if it.required]
+        views = (self.seen_by(user) for user in self.decision.responders if required)
         return [
-            judgment
-            for judgment in self.all_judgments
-            if judgment.question_id == question.id
-            and (is_unsealed or judgment.user.id == self.reader.id)
+            (
+                view.reader,
+                [it for it in required if it.id in view.own_answers],
+                [it for it in required if it in view.awaited],
+            )
+            for view in views
         ]
+
+    def answered_by(self, question: Question) -> list[User]:
+        return [it.user for it in self.all_judgments if it.question_id == question.id]
+
+    def judgments_on(self, question: Question) -> list[Judgment]:
+        if not self.is_unsealed(question):
+            return [own] if (own := self.own_answers.get(question.id)) else []
+        return [it for it in self.all_judgments if it.question_id == question.id]
+
+    @cached_property
+    def disagreements(self) -> list[Disagreement]:
+        options = self.decision.brief.options
+        found = (disagreement.find(it, options, self.judgments_on(it)) for it in self.questions)
+        return [each for each in found if each]
+
+    def follow_up_on(self, it: Disagreement) -> Question | None:
+        return next((each for each in self.visible_questions if each.unknown == it.unknown), None)
+
+    @cached_property
+    def awaited(self) -> list[Question]:
+        """The required questions that the reader still owes an answer to."""
+        if not self.is_responder:
+            return []
+        return [
+            it for it in self.visible_questions if it.required and it.id not in self.own_answers
+        ]
+
+    @property
+    def may_approve(self) -> bool:
+        has_approver = self.decision.has_approver
+        return self.decision.is_open and policy.may_approve(
+            self.reader, self.seat, has_approver=has_approver
+        )
+
+    @property
+    def awaits_reader(self) -> bool:
+        """For an answer, or for the approval."""
+        return self.decision.is_open and bool(self.awaited or (self.may_approve and self.gate.open))
+
+    @cached_property
+    def gate(self) -> Gate:
+        if policy.may_read_inquiry(self.reader):
+            if self.is_fully_answered and not self.awaited:
+                return Gate(True)
+            if self.may_skip_gate:
+                return Gate(True, "It is routine, and may skip its questions.", is_skipped=True)
+        if self.decision.approved_at:
+            reason = "It is approved, so its scenarios' titles and trade-offs are published."
+            return Gate(True, reason, shows_only_published=True)
+        if count := len(self.awaited):
+            reason = (
+                f"Answer your {'last question' if count == 1 else f'{count} open questions'} first."
+            )
+            return Gate(False, reason, tuple(it.id for it in self.awaited))
+        open_ids = tuple(it.id for it in self.questions if it.required and not self.answered_by(it))
+        return Gate(False, "Not every required question has an answer yet.", open_ids)
+
+    @property
+    def may_skip_gate(self) -> bool:
+        decision = self.decision
+        return decision.routine_may_skip_gate and complexity.detect(decision.brief).is_routine
+
+    def require_gate(self) -> None:
+        if not self.gate.open:
+            raise GateClosedError(f"The scenarios are not open to you. {self.gate.reason}")
 
     @cached_property
     def exchanges(self) -> list[Exchange]:
@@ -89,7 +195,7 @@ class Dossier:
 
     @property
     def next_question(self) -> Question | None:
-        if not (self.decision.is_open and policy.is_responder(self.reader, self.seat)):
+        if not (self.decision.is_open and self.is_responder):
             return None
         resolved = {
             question.unknown: not self.own_answers[question.id].needs_more_data
@@ -123,6 +229,18 @@ async def open_to_write(tx: Transaction, writer: User, decision_id: UUID) -> Dos
     """Nothing in it can change until the transaction ends."""
     await tx.lock(decision_id)
     return await open_one(tx, writer, decision_id)
+
+
+async def open_question_to_write(
+    tx: Transaction, writer: User, question_id: UUID
+) -> tuple[Dossier, Question]:
+    policy.require_writer(writer)
+    decision_id = await questions.decision_of(tx, question_id)
+    with suppress(NotFoundError):
+        if decision_id:
+            case = await open_to_write(tx, writer, decision_id)
+            return case, case.question(question_id)
+    raise no_such_question()
 
 
 async def open_many(tx: Transaction, reader: User, wanted: Sequence[Decision]) -> list[Dossier]:

@@ -8,6 +8,7 @@ from typing import Self, TypeVar, TypeVarTuple
 
 from anyio import CapacityLimiter, to_thread
 
+from sie.audit.heads import Heads
 from sie.identity.model import User
 from sie.llm.embeddings import Embedder
 from sie.settings import Settings
@@ -24,6 +25,7 @@ class Engine:
     database: Database
     cache: Cache
     embedder: Embedder
+    heads: Heads = field(default_factory=Heads)
     _cores: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(os.cpu_count() or 1))
 
     @classmethod

@@ -1,6 +1,6 @@
 """The inquiry: five questions, people's answers, and the state that those add up to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from uuid import UUID
 
 from sie.access import policy
@@ -9,14 +9,16 @@ from sie.decisions import store as decisions
 from sie.decisions.model import Description
 from sie.errors import BadInputError, ConflictError, NotFoundError
 from sie.judgments import store as judgments
-from sie.judgments.model import Answer
+from sie.judgments.model import Answer, Judgment, Revision
 from sie.judgments.screening import screened
+from sie.notifications.model import Kind
 from sie.questions import store as questions
-from sie.questions.model import Diagnostic, Question
-from sie.services import dossier, state_vectors
+from sie.questions.model import Category, Diagnostic, Question
+from sie.services import dossier, people, progress, state_vectors
 from sie.services.dossier import Dossier
 from sie.services.drafting import DraftingService
 from sie.services.engine import Service
+from sie.services.events import Event
 from sie.state.model import StateVector
 from sie.storage.database import Transaction
 from sie.text import inputs
@@ -55,8 +57,7 @@ class InquiryService(Service):
                 decision_id = await decisions.add(tx, brief, external_ref, self.user.id)
                 await audit.record(tx, "decision.opened", self.user.id, decision_id)
                 await questions.add_set(tx, decision_id, drafted.context_hash, drafted.questions)
-                await audit.record(tx, "questions.generated", self.user.id, decision_id)
-                return await dossier.open_one(tx, self.user, decision_id)
+                return await self._announce_questions(tx, decision_id, "questions.generated")
         except ConflictError:
             if known := await self._find(external_ref):
                 return known
@@ -67,15 +68,19 @@ class InquiryService(Service):
     ) -> Receipt:
         key = inputs.optional_text("idempotencyKey", idempotency_key, inputs.MAX_NAME_CHARS) or None
         async with self.writing() as tx:
-            case, question = await self._lock_question(tx, question_id)
+            case, question = await dossier.open_question_to_write(tx, self.user, question_id)
             policy.require_responder(self.user, case.seat)
             answer = replace(answer, text=screened(answer, question))
             if key and (entry_id := await self._retried(tx, question, answer, key)):
                 return Receipt(entry_id, question.decision_id)
             dossier.require_open(case.decision)
-            await judgments.add(tx, question, self.user.id, answer, key)
+            if answer.data_owner_id:
+                await people.existing_user(tx, answer.data_owner_id)
+            seated = case.decision.collaborator(self.user.id)
+            joined_unsealed = bool(seated and seated.joined_unsealed)
+            await judgments.add(tx, question, self.user.id, answer, key, joined_unsealed)
             entry_id = await audit.record(tx, "judgment.captured", self.user.id, case.decision.id)
-            await state_vectors.refresh_later(tx, case.decision.id)
+            await self._after_change(tx, case.decision.id, question)
         return Receipt(entry_id, question.decision_id)
 
     async def calculate_problem_state_vector(self, decision_id: UUID) -> StateVector | None:
@@ -85,11 +90,27 @@ class InquiryService(Service):
         if not 1 <= impact_rating <= 5:
             raise BadInputError("impactRating must be from 1 to 5.")
         async with self.writing() as tx:
-            case, question = await self._lock_question(tx, question_id)
+            case, question = await dossier.open_question_to_write(tx, self.user, question_id)
             policy.require_participant(self.user, case.seat)
             await judgments.rate(tx, question, self.user.id, impact_rating)
             entry_id = await audit.record(tx, "question.rated", self.user.id, case.decision.id)
         return Receipt(entry_id, question.decision_id)
+
+    async def delete_judgment(self, question_id: UUID) -> Receipt:
+        async with self.writing() as tx:
+            case, question = await dossier.open_question_to_write(tx, self.user, question_id)
+            policy.require_responder(self.user, case.seat)
+            dossier.require_open(case.decision)
+            if (own := case.own_answers.get(question_id)) is None:
+                raise NotFoundError("You have no answer to this question.")
+            await judgments.delete(tx, own)
+            entry_id = await audit.record(tx, "judgment.deleted", self.user.id, case.decision.id)
+            await self._after_change(tx, case.decision.id, question)
+        return Receipt(entry_id, question.decision_id)
+
+    async def revisions(self, judgment: Judgment) -> list[Revision]:
+        async with self.reading() as tx:
+            return await judgments.history(tx, judgment)
 
     async def open(self, decision_id: UUID) -> Dossier:
         policy.require_inquiry_reader(self.user)
@@ -105,8 +126,7 @@ class InquiryService(Service):
             await self._regenerable(tx, decision_id)
             await questions.retire(tx, decision_id)
             await questions.add_set(tx, decision_id, drafted.context_hash, drafted.questions)
-            await audit.record(tx, "questions.regenerated", self.user.id, decision_id)
-            return await dossier.open_one(tx, self.user, decision_id)
+            return await self._announce_questions(tx, decision_id, "questions.regenerated")
 
     async def diagnostics(self, decision_id: UUID) -> list[Diagnostic]:
         policy.require_inquiry_reader(self.user)
@@ -115,6 +135,22 @@ class InquiryService(Service):
             found = await questions.diagnostics(tx, decision_id)
             may_read = await dossier.source_filter(tx, self.user, found)
         return [diagnostic for diagnostic in found if may_read(diagnostic)]
+
+    async def _announce_questions(self, tx: Transaction, decision_id: UUID, action: str) -> Dossier:
+        case = await dossier.open_one(tx, self.user, decision_id)
+        event = await Event.record(self, tx, action, case.decision)
+        await event.tell(Kind.QUESTIONS_READY, "The questions are ready.", case.decision.responders)
+        return case
+
+    async def _after_change(self, tx: Transaction, decision_id: UUID, question: Question) -> None:
+        """What follows from an answer given or deleted."""
+        case = await dossier.open_one(tx, self.user, decision_id)
+        for found in case.disagreements:
+            if found.question.id == question.id and not case.follow_up_on(found):
+                await questions.add(tx, decision_id, [found.follow_up()], len(Category))
+                await audit.record(tx, "question.added", None, decision_id)
+        await progress.keep_status(self, tx, case)
+        await state_vectors.refresh_later(tx, decision_id)
 
     async def _find(self, external_ref: str | None) -> Dossier | None:
         if external_ref is None:
@@ -131,26 +167,12 @@ class InquiryService(Service):
             raise ConflictError("The questions cannot change once someone has answered one.")
         return case
 
-    async def _lock_question(self, tx: Transaction, question_id: UUID) -> tuple[Dossier, Question]:
-        policy.require_writer(self.user)
-        decision_id = await questions.decision_of(tx, question_id)
-        if decision_id is None:
-            raise dossier.no_such_question()
-        try:
-            case = await dossier.open_to_write(tx, self.user, decision_id)
-        except NotFoundError:
-            raise dossier.no_such_question() from None
-        return case, case.question(question_id)
-
     async def _retried(
         self, tx: Transaction, question: Question, answer: Answer, key: str
     ) -> UUID | None:
         earlier = await judgments.find_retried(tx, question.id, self.user.id, key)
         if earlier is None:
             return None
-        if (earlier["response_text"], earlier["needs_more_data"]) != (
-            answer.text,
-            answer.needs_more_data,
-        ):
+        if tuple(earlier)[1:] != astuple(answer):
             raise ConflictError("This idempotencyKey was used for another answer. Send a new key.")
         return await audit.entry_for_judgment(tx, earlier["id"])

@@ -1,12 +1,16 @@
 from collections.abc import Sequence
+from dataclasses import replace
 from uuid import UUID
 
 from sie.access import policy
 from sie.audit import store as audit
-from sie.errors import NotFoundError
+from sie.decisions import store as decisions
+from sie.documents import store as documents
+from sie.errors import ConflictError, NotFoundError
 from sie.identity import store as identity
 from sie.identity.addresses import checked_email
-from sie.identity.model import Credential, TenantRole, Token, User
+from sie.identity.model import Credential, Tenant, TenantRole, Token, User
+from sie.services import progress
 from sie.services.engine import Service
 from sie.storage.database import Transaction
 from sie.text import inputs
@@ -34,6 +38,62 @@ class PeopleService(Service):
             credential = await identity.issue_token(tx, user, "First token")
             await audit.record(tx, "user.created", self.user.id)
         return credential
+
+    async def users(self) -> list[User]:
+        policy.require_inquiry_reader(self.user)
+        async with self.reading() as tx:
+            return await identity.users(tx)
+
+    async def update_user(
+        self,
+        user_id: UUID,
+        role: TenantRole | None,
+        domains: Sequence[str] | None,
+        active: bool | None,
+    ) -> User:
+        policy.require_admin(self.user)
+        async with self.writing() as tx:
+            await tx.lock(tx.tenant_id)
+            before = await existing_user(tx, user_id)
+            wanted = replace(
+                before,
+                role=role or before.role,
+                domains=before.domains if domains is None else _domains(domains),
+                active=before.active if active is None else active,
+            )
+            user = await identity.update_user(tx, wanted)
+            if not any(
+                it.role is TenantRole.ADMIN and it.active for it in await identity.users(tx)
+            ):
+                raise ConflictError("The tenant would have no Admin left. Appoint another first.")
+            responding = await decisions.open_with_responder(tx, user_id)
+            if responding and not policy.may_write(user):
+                raise ConflictError(
+                    f"{user.name} answers for “{responding[0].brief.title}”, which a "
+                    f"{user.role.title()} cannot. Replace them there first."
+                )
+            await progress.require_answerable(tx, self.user, [it.id for it in responding])
+            await audit.record(tx, "user.updated", self.user.id)
+        return user
+
+    async def domains(self) -> list[str]:
+        policy.require_inquiry_reader(self.user)
+        async with self.reading() as tx:
+            held = {domain for user in await identity.users(tx) for domain in user.domains}
+            return sorted(held | await documents.domains(tx))
+
+    async def tenant(self) -> Tenant:
+        async with self.reading() as tx:
+            return await identity.own_tenant(tx)
+
+    async def update_tenant(self, name: str | None, routine_may_skip_gate: bool | None) -> Tenant:
+        policy.require_admin(self.user)
+        if name is not None:
+            name = inputs.required_text("name", name, inputs.MAX_NAME_CHARS)
+        async with self.writing() as tx:
+            tenant = await identity.update_tenant(tx, name, routine_may_skip_gate)
+            await audit.record(tx, "tenant.updated", self.user.id)
+        return tenant
 
     async def tokens(self, user_id: UUID | None) -> list[Token]:
         user_id = user_id or self.user.id

@@ -9,7 +9,7 @@ from sie.llm.embeddings import unit
 from sie.questions import store as questions
 from sie.services.engine import Engine
 from sie.state import store as state
-from sie.state.derivation import derive
+from sie.state.derivation import derive, paired
 from sie.state.model import StateVector
 from sie.storage import jobs
 from sie.storage.database import Transaction
@@ -42,5 +42,8 @@ async def refresh(engine: Engine, tenant_id: UUID, decision_id: UUID) -> None:
 async def _if_changed(tx: Transaction, decision_id: UUID) -> StateVector | None:
     asked = await questions.of_decisions(tx, [decision_id])
     given = await judgments.of_decisions(tx, [decision_id])
-    vector = derive(decision_id, [(q, j) for q in asked for j in given if j.question_id == q.id])
-    return None if vector == await state.get(tx, decision_id) else vector
+    stored = await state.get(tx, decision_id)
+    # Once every answer is deleted, the stored copy must not go on showing them.
+    emptied = stored and StateVector(stored.id, (), (), (), "")
+    vector = derive(decision_id, paired(asked, given)) or emptied
+    return None if vector == stored else vector

@@ -9,6 +9,7 @@ from sentencex import segment
 from sie.judgments.model import Judgment
 from sie.questions.model import Category, Question
 from sie.state.model import Item, StateVector
+from sie.text.quantities import spoken_date
 
 _PRIORITY = re.compile(
     r"\b(?:priorit\w+|matters? m(?:ore|ost)|comes? first|most important|non-negotiable|above all"
@@ -29,6 +30,12 @@ _UNCERTAIN = re.compile(
 Exchange = tuple[Question, Judgment]
 
 
+def paired(questions: Sequence[Question], judgments: Sequence[Judgment]) -> list[Exchange]:
+    return [
+        (q, judgment) for q in questions for judgment in judgments if judgment.question_id == q.id
+    ]
+
+
 def derive(decision_id: UUID, exchanges: Sequence[Exchange]) -> StateVector | None:
     if not exchanges:
         return None
@@ -45,8 +52,13 @@ def derive(decision_id: UUID, exchanges: Sequence[Exchange]) -> StateVector | No
 
 def said(judgment: Judgment) -> str:
     if judgment.needs_more_data:
-        return f"I need more data. {judgment.response_text}".strip()
+        return f"I need more data{awaited(judgment)}. {judgment.response_text}".strip()
     return judgment.response_text
+
+
+def awaited(judgment: Judgment) -> str:
+    owner = f" from {judgment.data_owner.name}" if judgment.data_owner else ""
+    return owner + (f" by {spoken_date(judgment.data_due)}" if judgment.data_due else "")
 
 
 def _choices_and(cue: re.Pattern[str], answered: Sequence[Exchange]) -> Iterator[Item]:

@@ -1,0 +1,1 @@
+"""The choice of one scenario, and the record frozen with it."""

@@ -1,0 +1,1 @@
+"""Telling people and other services that something has happened."""

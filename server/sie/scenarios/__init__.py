@@ -1,0 +1,1 @@
+"""Courses of action with their trade-offs, in the words of people and documents."""
