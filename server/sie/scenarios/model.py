@@ -6,7 +6,9 @@ from uuid import UUID
 
 from sie.evidence.model import Snippet
 from sie.identity.model import User
+from sie.text import wording
 
+WORDING = wording.read("sie.scenarios", "wording.toml")
 PERSPECTIVES = ("finance", "operations", "compliance", "history")
 
 

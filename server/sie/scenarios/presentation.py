@@ -7,8 +7,7 @@ from itertools import groupby
 from uuid import UUID
 
 from sie.evidence.model import Snippet
-from sie.scenarios.model import PERSPECTIVES, Content, Scenario, Statement, Statements
-from sie.scenarios.synthesis import WORDING
+from sie.scenarios.model import PERSPECTIVES, WORDING, Content, Scenario, Statement, Statements
 
 MIN_UNRESOLVED, MAX_UNRESOLVED = 3, 5
 

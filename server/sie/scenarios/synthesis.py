@@ -1,9 +1,8 @@
-"""One scenario for each option, made only of what people and documents have said."""
+"""One scenario for each course, made only of what people and documents have said."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sentencex import segment
 
@@ -13,110 +12,68 @@ from sie.evidence.model import Kind
 from sie.judgments.disagreement import Disagreement
 from sie.questions import premises
 from sie.questions.model import Fact
-from sie.scenarios.model import PERSPECTIVES, Content, Statement, Statements
+from sie.scenarios.courses import Course, meant
+from sie.scenarios.model import PERSPECTIVES, WORDING, Content, Statement, Statements
 from sie.state.derivation import Exchange, awaited
-from sie.text import wording
 from sie.text.terms import terms
 
-WORDING = wording.read("sie.scenarios", "wording.toml")
-
 _CUES = {name: compile_cue(pattern) for name, pattern in WORDING["cues"].items()}
-_ENDORSEMENT = re.compile(
-    r"\s*[(\[](?:recommended|preferred|best|optimal)[^)\]]*[)\]]", re.IGNORECASE
-)
-_MIN_RELEVANCE = 1.0
-_MAX_TITLE_CHARS = 255
+# Stricter than for a question, where an ask says why the quotation matters.
+_MIN_RELEVANCE = 1.2
+_MIN_DIRECTNESS = 0.5
 _MAX_TRADE_OFFS = 3
 
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Course:
-    key: str
-    outline: Content
-    marks: frozenset[str] = frozenset()
-    """The words by which a sentence shows that it means this option and no other."""
-
-    def brief_within(self, decision: Brief) -> Brief:
-        """What to search for: this option, in the setting of the decision."""
-        if not self.marks:
-            return decision
-        setting = f"{decision.title} {decision.description}"
-        return replace(decision, title=self.outline.title, description=setting, options=())
-
-
-def courses(brief: Brief) -> list[Course]:
-    counts = Counter(term for option in brief.options for term in set(terms(option)))
-    options = [
-        Course(
-            f"option:{number}",
-            Content((_ENDORSEMENT.sub("", option) or option)[:_MAX_TITLE_CHARS]),
-            frozenset(term for term in terms(option) if counts[term] == 1),
-        )
-        for number, option in enumerate(brief.options, 1)
-    ]
-    generic = [
-        Course(
-            key,
-            Content(
-                it["title"],
-                it["description"],
-                (Statement(it["optimizes_for"]),),
-                (Statement(it["sacrifices"]),),
-            ),
-        )
-        for key, it in WORDING["courses"].items()
-    ]
-    return options if len(options) > 1 else [*options, *generic[len(options) :]]
+FactsByCourse = Mapping[Course, Sequence[Fact]]
 
 
 def synthesise(
     brief: Brief,
-    facts: Mapping[Course, Sequence[Fact]],
+    facts: FactsByCourse,
     exchanges: Sequence[Exchange],
     disagreements: Sequence[Disagreement],
 ) -> dict[str, Content]:
-    said = [*_initiators_words(brief), *_answers(exchanges)]
+    said_of: defaultdict[Course | None, list[Statement]] = defaultdict(list)
+    for statement in (*_initiators_words(brief), *_answers(exchanges)):
+        said_of[meant(statement.text, list(facts))].append(statement)
     unresolved = tuple(_open_points(exchanges, disagreements))
-    scenarios = {}
-    for course in facts:
+
+    def scenario(course: Course) -> Content:
         cited = _best_facts(course, facts)
-        about_it = [each for each in said if _meant(each.text, list(facts)) is course]
-        about_it += [
-            it
-            for fact, it in cited
-            if _meant(it.text, list(facts)) is course and fact.directness > 0.5
-        ]
-        shared = [it for it in said if it.judgment_ids and _meant(it.text, list(facts)) is None]
-        own = [each for each in about_it if each.judgment_ids]
-        scenarios[course.key] = replace(
+        answers = [it for it in (*said_of[course], *said_of[None]) if it.judgment_ids]
+        # A document was not written about this option, so only a person can state its trade-off.
+        return replace(
             course.outline,
-            optimizes_for=course.outline.optimizes_for or _only(about_it, "gain", but_not="loss"),
-            sacrifices=course.outline.sacrifices or _only(about_it, "loss", but_not="gain"),
+            optimizes_for=course.outline.optimizes_for or _only(said_of[course], "gain", "loss"),
+            sacrifices=course.outline.sacrifices or _only(said_of[course], "loss", "gain"),
             perspectives={
                 domain: (
-                    *[it for fact, it in cited if _domain_of_fact(fact) == domain][:1],
-                    *[it for it in (*own, *shared) if _domain(it.text, it.attribution) == domain],
+                    *[_quoted(fact) for fact in cited if _domain_of_fact(fact) == domain][:1],
+                    *[it for it in answers if _domain(it.text, it.attribution) == domain],
                 )
                 for domain in PERSPECTIVES
             },
             unresolved=unresolved,
         )
-    return scenarios
+
+    return {course.key: scenario(course) for course in facts}
+
+
+def _sentences(text: str) -> Iterator[str]:
+    return filter(None, map(str.strip, segment("en", text)))
 
 
 def _initiators_words(brief: Brief) -> Iterator[Statement]:
-    for sentence in segment("en", brief.description):
-        if sentence.strip() and "?" not in sentence:
-            yield Statement(sentence.strip(), "The decision's description")
+    for sentence in _sentences(brief.description):
+        if "?" not in sentence:
+            yield Statement(sentence, "The decision's description")
 
 
 def _answers(exchanges: Sequence[Exchange]) -> Iterator[Statement]:
     for question, judgment in exchanges:
         if not judgment.needs_more_data:
-            who = (
-                f"{judgment.user.name}, asked “{question.ask.replace('“', '‘').replace('”', '’')}”"
-            )
-            for sentence in filter(None, map(str.strip, segment("en", judgment.response_text))):
+            ask = question.ask.replace("“", "‘").replace("”", "’")
+            for sentence in _sentences(judgment.response_text):
+                who = f"{judgment.user.name}, asked “{ask}”"
                 yield Statement(sentence, who, judgment_ids=(judgment.id,))
 
 
@@ -134,66 +91,47 @@ def _open_points(
         yield Statement(text, judgment_ids=tuple(it.id for it in each.judgments))
 
 
-def _best_facts(
-    course: Course, facts: Mapping[Course, Sequence[Fact]]
-) -> list[tuple[Fact, Statement]]:
-    """Those that bear on this option first, and more so than on the others."""
+def _best_facts(course: Course, facts: FactsByCourse) -> list[Fact]:
+    """Those that bear on this course first, and more so than on the others."""
     elsewhere: defaultdict[str, float] = defaultdict(float)
     for fact in (it for other, found in facts.items() if other is not course for it in found):
         elsewhere[fact.finding.quote] += fact.relevance / (len(facts) - 1)
 
     def worth(fact: Fact) -> float:
         named = len(course.marks & set(terms(fact.finding.quote)))
-        return fact.relevance - 0.5 * elsewhere[fact.finding.quote] + 0.3 * min(named, 2)
+        return fact.relevance - 0.4 * elsewhere[fact.finding.quote] + 0.3 * min(named, 2)
 
     usable = [
         fact
         for fact in facts[course]
-        if fact.relevance >= _MIN_RELEVANCE and not fact.finding.table_header
-        if _meant(fact.finding.quote, list(facts)) in (course, None)
+        if fact.relevance >= _MIN_RELEVANCE and fact.directness >= _MIN_DIRECTNESS
+        if not fact.finding.table_header
+        and meant(fact.finding.quote, list(facts)) in (course, None)
     ]
-    return [
-        (
-            it,
-            Statement(
-                it.finding.quote, premises.citation(it.hit.snippet.source), premises.snippets(it)
-            ),
-        )
-        for it in sorted(usable, key=lambda fact: -worth(fact))
-    ]
+    return sorted(usable, key=lambda fact: -worth(fact))
 
 
-def _meant(sentence: str, all_courses: Sequence[Course]) -> Course | None:
-    """The one option that a sentence plainly names. A single common word is not enough."""
-    said = set(terms(sentence))
-    names = {word.lower() for word in re.findall(r"(?<=\w )[A-Z]\w+|\w{8,}", sentence)}
-    strong = set(terms(" ".join(names)))
-    named = [
-        course
-        for course in all_courses
-        if len(shared := course.marks & said) > 1
-        or shared & strong
-        or (shared and shared == course.marks)
-    ]
-    return named[0] if len(named) == 1 else None
+def _quoted(fact: Fact) -> Statement:
+    source = premises.citation(fact.hit.snippet.source)
+    where = f"{source}, said in discussion" if fact.finding.is_opinion else source
+    return Statement(fact.finding.quote, where, premises.snippets(fact))
 
 
 def _only(statements: Sequence[Statement], cue: str, but_not: str) -> Statements:
+    """A sentence that weighs both sides, or denies one, is left to the perspectives."""
     matching = (
-        it for it in statements if _CUES[cue].search(it.text) and not _CUES[but_not].search(it.text)
+        it
+        for it in statements
+        if _CUES[cue].search(it.text)
+        and not any(_CUES[other].search(it.text) for other in (but_not, "denial"))
     )
     return tuple(matching)[:_MAX_TRADE_OFFS]
 
 
 def _domain(*texts: str) -> str:
     """By the first text that shows one: an answer's own words, and then its question."""
-    matches = (
-        it
-        for text in texts
-        for it in ("history", "compliance", "finance")
-        if _CUES[it].search(text)
-    )
-    return next(matches, "operations")
+    named = ("history", "compliance", "finance")
+    return next((it for text in texts for it in named if _CUES[it].search(text)), "operations")
 
 
 def _domain_of_fact(fact: Fact) -> str:

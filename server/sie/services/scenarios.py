@@ -13,7 +13,7 @@ from sie.judgments import disagreement
 from sie.notifications.model import Kind
 from sie.questions import facts, pipeline
 from sie.questions.model import Fact
-from sie.scenarios import editing, neutrality, synthesis
+from sie.scenarios import courses, editing, neutrality, synthesis
 from sie.scenarios import store as scenarios
 from sie.scenarios.editing import Edit
 from sie.scenarios.model import FinancialImpact, Scenario, Template
@@ -61,9 +61,7 @@ class ScenarioService(Service):
         dossier.require_open(case.decision)
 
         brief = case.decision.brief
-        evidence = {
-            it: await self._facts(it.brief_within(brief)) for it in synthesis.courses(brief)
-        }
+        evidence = {it: await self._facts(it.brief_within(brief)) for it in courses.of(brief)}
         async with self.writing() as tx:
             case = await dossier.open_to_write(tx, self.user, decision_id)
             case.require_gate()
@@ -143,7 +141,7 @@ class ScenarioService(Service):
         self,
         tx: Transaction,
         case: Dossier,
-        evidence: dict[synthesis.Course, list[Fact]],
+        evidence: dict[courses.Course, list[Fact]],
         existing: Sequence[Scenario],
     ) -> None:
         decision = case.decision
