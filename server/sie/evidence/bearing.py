@@ -9,10 +9,14 @@ import numpy as np
 from sie.evidence.model import Evidence, Finding, Hit, Kind
 from sie.llm.embeddings import Vectors
 from sie.text.quantities import periods
-from sie.text.terms import terms
+from sie.text.terms import term_set
 
 _ON_SUBJECT = 0.25
 """Below this cosine with the decision, a text is more and more likely to be beside the point."""
+_UNRELATED = 0.2
+"""Below this, not even likeness to the decision's theme makes up for it."""
+_COVERED = 0.35
+"""If no passage reaches this, the documents probably do not cover the subject at all."""
 _TELLING = {
     **dict.fromkeys([Kind.MEASURED_CEILING, Kind.DATED_CLIFF, Kind.PRICED_PRECEDENT], 0.5),
     **dict.fromkeys([Kind.STANDING_RULE, Kind.ADMITTED_EXCLUSION, Kind.RECURRING_FAILURE], 0.4),
@@ -42,6 +46,7 @@ def bearings(evidence: Evidence) -> Iterator[Bearing]:
     probes = query.probes[weights > 0.3 * weights.max()].reshape(-1, len(decision))
     # Where no theme is evident, likeness to a theme's probes says little.
     doubt = 0.2 * (1 - float(weights.max()))
+    remoteness = max(0, _COVERED - max((hit.similarity for hit in evidence.hits), default=0))
     for hit in evidence.hits:
         meanings = (hit.finding_embeddings @ decision).tolist()
         likenesses = ((hit.finding_embeddings @ probes.T).max(1) - doubt).tolist()
@@ -50,14 +55,15 @@ def bearings(evidence: Evidence) -> Iterator[Bearing]:
         ):
             if _is_past_row(hit, finding):
                 continue
-            said = set(terms(finding.quote))
+            said = term_set(finding.quote)
             shared = math.fsum(evidence.term_weights.get(term, 0) for term in said)
             on_subject = 1.5 * meaning + probe + 0.6 * min(shared, 1.5) + 0.25 * hit.topicality
             on_subject -= 8 * max(0, _ON_SUBJECT - max(meaning, hit.similarity, probe - 0.2))
+            on_subject -= 8 * (remoteness + max(0, _UNRELATED - max(meaning, hit.similarity)))
             relevance = on_subject + _worth_quoting(hit, finding) - _CITATION_THRESHOLD
             # No one sign is enough: any sum of money is near the probes of most themes.
             signs = 1.5 * (meaning + hit.similarity) + probe + 0.5 * min(shared, 1)
-            directness = min(1, max(0, 1.5 * (signs - 1.05 - doubt)))
+            directness = min(1, max(0, 1.5 * (signs - 1.05)))
             yield Bearing(hit, finding, embedding, relevance, directness)
 
 

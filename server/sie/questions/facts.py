@@ -17,7 +17,7 @@ from sie.text.terms import terms
 
 MAX_FACTS = 100
 _STALE_AFTER_DAYS = 540
-_PASSAGES_FOR_SUBJECTS = 10
+_PASSAGES_FOR_SUBJECTS = 6
 _RESTATED = 0.9
 
 

@@ -20,8 +20,9 @@ _MIN_SCORE = -0.1
 _MIN_FIT, _TYPICAL_FIT, _BEST_FIT = 0.33, 0.45, 0.65
 # Past this a fact is plainly relevant, and what counts is how well the ask follows from it.
 _PLAINLY_RELEVANT = 1.5
-_MIN_DIRECTNESS = 0.2
+_MIN_DIRECTNESS = 0.3
 
+_NARROWER = {Kind.FAILURE: Kind.PRICED_PRECEDENT, Kind.VOICE: Kind.ABSENT_VOICE}
 _NATURAL_KINDS = {
     category: frozenset(map(Kind, kinds.split()))
     for category, kinds in {
@@ -107,4 +108,5 @@ def _candidate(pattern: Pattern, fact: Fact, score: float, filled: Mapping[str, 
 def _kind(pattern: Pattern, fact: Fact) -> str:
     if "subject" in pattern.slot_names:
         return "gap"
-    return next((kind for kind in (*pattern.kinds, *Kind) if kind in fact.kinds), Kind.FIGURE)
+    kind = next((kind for kind in (*pattern.kinds, *Kind) if kind in fact.kinds), Kind.FIGURE)
+    return _NARROWER[kind] if _NARROWER.get(kind) in fact.kinds else kind

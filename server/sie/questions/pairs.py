@@ -11,7 +11,7 @@ import numpy as np
 from sie.evidence.model import Kind, Source
 from sie.questions.model import Fact
 from sie.text.quantities import Measure, quantities
-from sie.text.terms import terms
+from sie.text.terms import term_set
 
 _SAME_SUBJECT = 0.72
 _SAME_FAILURE = 0.62
@@ -68,7 +68,7 @@ def _pair(one: Fact, other: Fact, kind: Kind, **slots: str) -> Fact:
 
 def _conflict(one: Fact, other: Fact) -> Iterator[Fact]:
     sources = one.hit.snippet.source, other.hit.snippet.source
-    if _are_editions(*sources) or _days_apart(*sources) > _MAX_DAYS_APART:
+    if one.hit is other.hit or _days_apart(*sources) > _MAX_DAYS_APART or _are_editions(*sources):
         return
     ours, theirs = quantities(one.finding.quote), quantities(other.finding.quote)
     if {amount.value for amount in ours} & {amount.value for amount in theirs}:
@@ -101,8 +101,8 @@ def _rivalry(one: Fact, other: Fact) -> Iterator[Fact]:
 
 def _are_editions(one: Source, other: Source) -> bool:
     """An old edition contradicts its successor by design."""
-    same_name = terms(PurePosixPath(one.path).stem) == terms(PurePosixPath(other.path).stem)
-    return same_name or terms(one.title) == terms(other.title)
+    stems = [PurePosixPath(source.path).stem for source in (one, other)]
+    return term_set(stems[0]) == term_set(stems[1]) or term_set(one.title) == term_set(other.title)
 
 
 def _days_apart(one: Source, other: Source) -> int:

@@ -1,15 +1,16 @@
 """The five, chosen together: one for each category, resting on five different facts."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 from sie.questions.model import Candidate, Category, Fact
-from sie.text.terms import terms
+from sie.text.terms import term_set
 
 _BEAM_WIDTH = 10
 _FOLLOW_UPS = 3
 _MIN_FOLLOW_UP_SCORE = 0.6
 _SAME_FACT = 0.75
+_FIGURES = {"limit", "money", "last_day"}
 _CLASH = 100.0
 
 
@@ -54,7 +55,7 @@ def overlap(one: Candidate, other: Candidate) -> tuple[float, str]:
         return 0.0, ""
     if any(_same(a, b) for a in _halves(one.fact) for b in _halves(other.fact)):
         return _CLASH, "rests on the same fact as"
-    ours, theirs = _pattern_terms(one.pattern), _pattern_terms(other.pattern)
+    ours, theirs = term_set(one.pattern), term_set(other.pattern)
     cost = (
         0.15 * (one.fact.hit is other.fact.hit)
         + 0.08 * (one.fact.hit.snippet.source.id == other.fact.hit.snippet.source.id)
@@ -72,9 +73,7 @@ def _halves(fact: Fact) -> tuple[Fact, ...]:
 def _same(one: Fact, other: Fact) -> bool:
     a, b = one.finding, other.finding
     overlaps = one.hit is other.hit and a.start < b.end and b.start < a.end
-    return overlaps or float(one.embedding @ other.embedding) > _SAME_FACT
-
-
-@lru_cache(maxsize=1024)
-def _pattern_terms(pattern: str) -> frozenset[str]:
-    return frozenset(terms(pattern))
+    same_figure = one.hit.snippet.source.id == other.hit.snippet.source.id and any(
+        a.slots[name] == b.slots.get(name) for name in a.slots.keys() & _FIGURES
+    )
+    return overlaps or same_figure or float(one.embedding @ other.embedding) > _SAME_FACT

@@ -9,7 +9,7 @@ from string import Formatter
 from sie.decisions.model import Brief
 from sie.questions.model import Fact
 from sie.text.quantities import Measure, quantities
-from sie.text.terms import terms
+from sie.text.terms import term_set, terms
 
 _MAX_OPTION_CHARS = 70
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five"}
@@ -38,7 +38,7 @@ def of_decision(brief: Brief) -> dict[str, str]:
 def of_fact(fact: Fact, brief: Brief) -> dict[str, str]:
     slots = dict(fact.slots)
     # A fact that names what only one option involves is about that option.
-    said = set(terms(fact.finding.quote))
+    said = term_set(fact.finding.quote)
     named = [option for option, marks in _changes(brief).items() if said & marks]
     return slots | ({"option": f"“{named[0]}”"} if len(named) == 1 else {})
 

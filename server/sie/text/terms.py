@@ -32,3 +32,9 @@ def stem(word: str) -> str:
 
 def terms(text: str) -> list[str]:
     return [stem(word) for word in content_words(text)]
+
+
+@lru_cache(maxsize=4096)
+def term_set(phrase: str) -> frozenset[str]:
+    """For short texts that are compared again and again."""
+    return frozenset(terms(phrase))
