@@ -71,7 +71,7 @@ def test_what_a_person_says_of_one_option_becomes_its_trade_off_and_no_others():
     leeds = made.pop("Move production to Leeds")
     assert texts(leeds.optimizes_for) == ["Leeds saves $40k a year."]
     assert texts(leeds.sacrifices) == ["Leeds would lose us two fitters."]
-    assert [list(other.statements()) for other in made.values()] == [[], []]
+    assert not any(it.attribution for other in made.values() for it in other.statements())
 
 
 @pytest.mark.parametrize(
@@ -99,6 +99,14 @@ def test_silence_is_stated_and_listed_as_unresolved():
     assert all("No answer or document" in it.text for it in presentation.perspectives(lease))
 
 
+def test_options_of_different_shapes_leave_different_things_open():
+    options = ("Sign for three years", "Take it on rolling terms", "Renew where we are", "Wait")
+    made = scenarios(Brief("Move to a smaller building", options=options))
+
+    first = {presentation.unresolved(it)[0].text.replace(title, "") for title, it in made.items()}
+    assert len(first) == len(options)
+
+
 def test_missing_data_is_unresolved_in_every_scenario_with_its_owner_and_date():
     made = scenarios(MOVE, exchange("", data_owner=DANA, data_due=date(2027, 3, 1)))
 
@@ -110,13 +118,15 @@ def test_missing_data_is_unresolved_in_every_scenario_with_its_owner_and_date():
 @given(st.lists(st.text(min_size=1, max_size=80), max_size=4))
 def test_every_quotation_is_someones_own_words(answers):
     for content in scenarios(MOVE, *map(exchange, answers)).values():
-        assert all(any(it.text in said for said in answers) for it in content.statements())
+        quoted = [it.text for it in content.statements() if it not in content.unresolved]
+        assert all(any(text in said for said in answers) for text in quoted)
         assert 3 <= len(presentation.unresolved(content)) <= 5
         assert len(presentation.perspectives(content)) == 4
 
 
 def test_our_own_wording_never_steers():
     sections = [WORDING["silence"], WORDING["missing"], *WORDING["courses"].values()]
+    sections += WORDING["shapes"]
     ours = [*(line for it in sections for line in it.values()), *WORDING["always"]["questions"]]
 
     assert [line for line in ours if steering(line)] == []

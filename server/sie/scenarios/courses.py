@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sie.decisions.model import Brief
+from sie.evidence.cues import compile_cue
 from sie.scenarios.model import WORDING, Content, Statement
 from sie.text.terms import terms
 
@@ -14,6 +15,7 @@ _ENDORSEMENT = re.compile(
 )
 _NAME = re.compile(r"(?<=\w )[A-Z]\w+")
 _LONG_WORD = re.compile(r"\w{8,}")
+_SHAPES = [(compile_cue(shape["signs"]), shape["ask"]) for shape in WORDING["shapes"]]
 _MAX_TITLE_CHARS = 255
 
 
@@ -54,10 +56,16 @@ def _option(brief: Brief, number: int) -> Course:
     rare = marks if len(marks) == 1 else set(terms(" ".join(_LONG_WORD.findall(title))))
     setting = set(terms(f"{brief.title} {brief.description}"))
     sure_marks = marks & (names | (rare - setting))
-    return Course(f"option:{number + 1}", Content(title[:_MAX_TITLE_CHARS]), marks, sure_marks)
+    return Course(f"option:{number + 1}", _outline(title[:_MAX_TITLE_CHARS]), marks, sure_marks)
 
 
 def _generic(key: str) -> Course:
     it = WORDING["courses"][key]
     gain, loss = Statement(it["optimizes_for"]), Statement(it["sacrifices"])
-    return Course(key, Content(it["title"], it["description"], (gain,), (loss,)))
+    stated = {"description": it["description"], "optimizes_for": (gain,), "sacrifices": (loss,)}
+    return Course(key, replace(_outline(it["title"]), **stated))
+
+
+def _outline(title: str) -> Content:
+    asks = [ask.format(title=title) for signs, ask in _SHAPES if signs.search(title)]
+    return Content(title, unresolved=tuple(map(Statement, asks[:1])))

@@ -52,7 +52,7 @@ def synthesise(
                 )
                 for domain in PERSPECTIVES
             },
-            unresolved=unresolved,
+            unresolved=(*unresolved, *course.outline.unresolved),
         )
 
     return {course.key: scenario(course) for course in facts}
