@@ -30,7 +30,7 @@ from tests.support.process import COMMAND, Installation, Server
 GENERATE = """mutation ($input: DecisionContextInput!) { generateSocraticQuestions(input: $input) {
     questionId decisionId questionText category contextSnippets { source text metadata } } }"""
 CAPTURE = """mutation ($id: ID!, $text: String!) {
-    captureHumanJudgment(input: {questionId: $id, userResponse: $text}) { success auditTrailId } }"""
+    captureHumanJudgment(input: {questionId: $id, userResponse: $text}) { auditTrailId } }"""
 QUESTIONS = """query ($id: ID!) { socraticQuestions(decisionId: $id) {
     questionId questionText category contextSnippets { source text } userResponse answeredAt } }"""
 EVIDENCE = "query ($id: ID!) { evidence(decisionId: $id) { source text } }"

@@ -230,3 +230,20 @@ def test_an_archive_that_expands_hugely_is_refused(monkeypatch: pytest.MonkeyPat
     monkeypatch.setattr(office, "MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(LimitExceededError, match="unpacks to more than 1 MB"):
         extract(archive({"ppt/slides/slide1.xml": " " * 2**21}), "a.pptx")
+
+
+@pytest.mark.parametrize(
+    ("name", "build"),
+    [
+        ("a.docx", lambda text: docx(text, heading="Review")),
+        ("a.xlsx", lambda text: xlsx({"One": [["Who", "Cost"], [text, 2]]})),
+        ("a.html", lambda text: f"<h1>Review</h1><p>{text}</p>".encode()),
+        ("a.html", lambda text: f"<h1>Review</h1><p>{text.replace(chr(0x308), '&#776;')}".encode()),
+        ("a.md", lambda text: f"# Review\n\n{text}".encode()),
+    ],
+)
+def test_a_decomposed_accent_reads_like_a_composed_one(name, build):
+    composed = extract(build("Zo\u00eb agreed."), name).text
+
+    assert "#" in composed
+    assert extract(build("Zoe\u0308 agreed."), name).text == composed

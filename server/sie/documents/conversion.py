@@ -2,9 +2,13 @@
 
 import asyncio
 import atexit
+import io
 import re
 import time
+import unicodedata
+import zlib
 from itertools import groupby
+from zipfile import BadZipFile, ZipFile
 
 import xberg
 
@@ -60,10 +64,11 @@ _ESCAPE = re.compile(r"(?!^\\[#|])\\([!-/:-@\[-`{-~])", re.MULTILINE)
 
 
 def convert(content: bytes, media_type: str) -> str:
-    source = xberg.ExtractInput(kind="bytes", bytes=content, mime_type=media_type)
     try:
+        content = _composed(content) if media_type == HTML else _composed_archive(content)
+        source = xberg.ExtractInput(kind="bytes", bytes=content, mime_type=media_type)
         document = asyncio.run(xberg.extract(source, _CONFIG)).results[0]
-    except (RuntimeError, ValueError, OSError, xberg.XbergError) as error:
+    except (RuntimeError, ValueError, OSError, BadZipFile, zlib.error, xberg.XbergError) as error:
         if "security" in str(error).lower():
             raise LimitExceededError(
                 "The file is too large or too deeply nested to read. Split it up."
@@ -72,6 +77,21 @@ def convert(content: bytes, media_type: str) -> str:
     parts = _CODE_BLOCK.split(storable(document.content))
     blocks = (part if n % 2 else _tidy(part) for n, part in enumerate(parts))
     return "\n\n".join(filter(None, blocks))
+
+
+def _composed(markup: bytes) -> bytes:
+    """If xberg has to compose an accent itself, it drops every heading and table."""
+    text = markup.decode(errors="surrogateescape")
+    return unicodedata.normalize("NFC", text).encode(errors="surrogateescape")
+
+
+def _composed_archive(content: bytes) -> bytes:
+    packed = io.BytesIO()
+    with ZipFile(io.BytesIO(content)) as source, ZipFile(packed, "w") as target:
+        for name in dict.fromkeys(source.namelist()):
+            part = source.read(name)
+            target.writestr(name, _composed(part) if name.endswith(".xml") else part)
+    return packed.getvalue()
 
 
 def _tidy(markdown: str) -> str:

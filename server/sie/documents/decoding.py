@@ -1,6 +1,7 @@
 """Bytes into text."""
 
 import re
+import unicodedata
 
 import chardet
 
@@ -28,5 +29,6 @@ def decode(content: bytes) -> str:
 
 
 def storable(text: str) -> str:
-    """Unify line ends, and drop byte-order marks and what PostgreSQL cannot hold."""
-    return _UNSTORABLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    """Unify line ends and accents, and drop byte-order marks and what PostgreSQL cannot hold."""
+    text = _UNSTORABLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text)
