@@ -6,9 +6,8 @@ import io
 import re
 import time
 import unicodedata
-import zlib
 from itertools import groupby
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 import xberg
 
@@ -68,7 +67,7 @@ def convert(content: bytes, media_type: str) -> str:
         content = _composed(content) if media_type == HTML else _composed_archive(content)
         source = xberg.ExtractInput(kind="bytes", bytes=content, mime_type=media_type)
         document = asyncio.run(xberg.extract(source, _CONFIG)).results[0]
-    except (RuntimeError, ValueError, OSError, BadZipFile, zlib.error, xberg.XbergError) as error:
+    except (RuntimeError, ValueError, OSError, xberg.XbergError) as error:
         if "security" in str(error).lower():
             raise LimitExceededError(
                 "The file is too large or too deeply nested to read. Split it up."
