@@ -2,15 +2,33 @@
 
 import os
 from pathlib import Path
+from typing import Annotated, Self
+from uuid import UUID
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 
 def _default_data_dir() -> Path:
     # PostgreSQL does not run as root, and no other user can enter root's home.
     return Path("/var/lib/sie") if os.geteuid() == 0 else user_data_path("sie")
+
+
+def _origin(value: str) -> str:
+    """Spelled as a browser spells it in the Origin header."""
+    url = HttpUrl(value)
+    if url.path != "/" or url.query or url.fragment or url.username or "*" in value:
+        raise ValueError("give a scheme and a host only, such as https://sie.example.com")
+    return str(url).removesuffix("/")
+
+
+def _listed(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+Origin = Annotated[str, AfterValidator(_origin)]
+Hours = Annotated[float, Field(gt=0, le=24 * 365)]
 
 
 class Settings(BaseSettings):
@@ -25,10 +43,27 @@ class Settings(BaseSettings):
     embedding_model_file: str = "onnx/model_quantized.onnx"
     model_cache_dir: Path = Field(default_factory=lambda: user_cache_path("sie") / "models")
 
-    public_url: str | None = None
+    public_url: Origin | None = None
+    allowed_origins: Annotated[tuple[Origin, ...], NoDecode, BeforeValidator(_listed)] = ()
+    sign_in_link_hours: Hours = 72
+    session_hours: Hours = 14 * 24
+    oidc_issuer: str | None = Field(default=None, pattern=r"^https?://.")
+    oidc_client_id: str | None = None
+    oidc_client_secret: str | None = Field(default=None, repr=False)
+    oidc_tenant_id: UUID | None = None
+
     smtp_url: str | None = Field(default=None, repr=False, pattern=r"^smtps?://.")
     mail_from: str = "Socratic Inquiry Engine <sie@localhost>"
     webhooks_allow_internal: bool = False
 
     url: str | None = None
     token: str | None = Field(default=None, repr=False)
+
+    @model_validator(mode="after")
+    def _oidc_is_whole(self) -> Self:
+        needed = (self.oidc_issuer, self.oidc_client_id, self.oidc_tenant_id)
+        if any(needed) and not all(needed):
+            raise ValueError(
+                "set SIE_OIDC_ISSUER, SIE_OIDC_CLIENT_ID and SIE_OIDC_TENANT_ID together"
+            )
+        return self

@@ -9,10 +9,11 @@ import strawberry
 from starlette.requests import HTTPConnection
 from strawberry.dataloader import DataLoader
 
+from sie.api import browsers
 from sie.decisions.model import Decision
 from sie.errors import BadInputError, UnauthenticatedError
 from sie.identity.model import User
-from sie.services import tenants
+from sie.services import sign_in, tenants
 from sie.services.decisions import DecisionService
 from sie.services.dossier import Dossier
 from sie.services.engine import Engine, Service
@@ -23,13 +24,13 @@ S = TypeVar("S", bound=Service)
 K = TypeVar("K")
 V = TypeVar("V")
 
-_SIGN_IN = "Send a valid token as `Authorization: Bearer TOKEN`."
+_SIGN_IN = "Sign in, or send a valid token as `Authorization: Bearer TOKEN`."
 
 
 @dataclass
 class Context:
     engine: Engine
-    secret: str | None
+    request: HTTPConnection
     is_socket: bool = False
     signed_in: User | None = None
     connection_params: Mapping[str, object] = field(default_factory=dict)
@@ -38,9 +39,9 @@ class Context:
     @classmethod
     async def of(cls, request: HTTPConnection) -> "Context":
         is_socket = request.scope["type"] == "websocket"
-        context = cls(request.state.engine, _bearer(request.headers), is_socket)
-        if context.secret and not is_socket:
-            context.signed_in = await tenants.authenticate(context.engine.database, context.secret)
+        context = cls(request.state.engine, request, is_socket)
+        if not is_socket:
+            context.signed_in = await context._authenticate()
         return context
 
     @property
@@ -54,10 +55,20 @@ class Context:
 
     async def sign_in(self) -> User:
         """Browsers cannot set a socket's headers, so the token may come with connection_init."""
-        secret = _bearer(self.connection_params) or self.secret
-        if secret and (user := await tenants.authenticate(self.engine.database, secret)):
+        if user := await self._authenticate():
             return user
         raise UnauthenticatedError(_SIGN_IN)
+
+    async def _authenticate(self) -> User | None:
+        # A wrong token never falls back on the cookie, which may be someone else's.
+        token = _bearer(self.connection_params) or _bearer(self.request.headers)
+        if token is not None:
+            return await tenants.authenticate(self.engine.database, token)
+        if session := browsers.SESSION.read(self.request):
+            if not self.is_socket:  # A socket's origin was checked at its handshake.
+                browsers.require_own_page(self.request)
+            return await sign_in.session_user(self.engine, session)
+        return None
 
     def use(self, service: type[S]) -> S:
         return service(self.engine, self.user)
@@ -90,7 +101,7 @@ class _Same:
 def _bearer(headers: Mapping[str, object]) -> str | None:
     value = headers.get("authorization") or headers.get("Authorization")
     scheme, _, secret = str(value).partition(" ")
-    return secret.strip() if scheme.lower() == "bearer" and secret.isascii() else None
+    return secret.strip() if scheme.lower() == "bearer" else None
 
 
 Info = strawberry.Info[Context, None]

@@ -7,6 +7,7 @@ from strawberry.types import ExecutionContext
 
 from sie.api import (
     approvals,
+    concept_map,
     decisions,
     documents,
     evidence,
@@ -18,6 +19,7 @@ from sie.api import (
     people,
     questions,
     scenarios,
+    sign_in_links,
     team,
     webhooks,
     wording,
@@ -26,7 +28,7 @@ from sie.api.errors import make_public
 
 _STAGES = (
     *(people, documents, decisions, labels, team, evidence, questions, judgments),
-    *(scenarios, approvals, following, webhooks, wording, gaps),
+    *(scenarios, approvals, following, webhooks, wording, gaps, concept_map, sign_in_links),
 )
 
 

@@ -11,7 +11,7 @@ from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 
-from sie.api import limits
+from sie.api import browsers, limits, pages
 from sie.api.context import Context
 from sie.api.schema import schema
 from sie.errors import BadInputError
@@ -23,11 +23,16 @@ class View(GraphQL[Context, None]):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
-            await super().__call__(scope, receive, send)
+            socket = WebSocket(scope, receive, send)
+            if browsers.is_foreign(socket):  # CORS does not apply to sockets.
+                await socket.close()
+            else:
+                await super().__call__(scope, receive, send)
             return
         request = limits.with_body_limit(Request(scope, receive), limits.MAX_BODY_BYTES)
         try:
-            response = await self.run(request)
+            is_visit = self.should_render_graphql_ide(self.request_adapter_class(request))
+            response = pages.playground() if is_visit else await self.run(request)
         except HTTPException as error:
             raise BadInputError(error.reason) from None
         await response(scope, receive, send)

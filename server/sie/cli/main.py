@@ -26,6 +26,7 @@ def _group(name: str, summary: str) -> typer.Typer:
 
 tenant = _group("tenant", "Manage tenants. Works on the database, beside a running server.")
 token = _group("token", "Issue tokens. Works on the database, beside a running server.")
+link = _group("link", "Issue sign-in links. Works on the database, beside a running server.")
 db = _group("db", "Reach the database.")
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
@@ -114,6 +115,16 @@ def create_token(
     from sie.cli import operating
 
     operating.create_token(tenant_id, email, as_json)
+
+
+@link.command("create")
+def create_link(
+    tenant_id: UUID, email: Annotated[str, Option(help="The user.")], as_json: AsJson = False
+) -> None:
+    """Print a link that signs a user in to the web client, once."""
+    from sie.cli import operating
+
+    operating.create_link(tenant_id, email, as_json)
 
 
 @db.command("url")

@@ -3,15 +3,19 @@
 import asyncio
 import json
 from collections.abc import Awaitable, Callable
+from typing import TypeVar
 from uuid import UUID
 
 from sie.cli.backends import with_database
+from sie.cli.profile import Profile
 from sie.identity import store as identity
 from sie.identity.model import Credential, Tenant
-from sie.services import tenants
+from sie.services import sign_in, tenants
 from sie.settings import Settings
 from sie.storage import schema
 from sie.storage.database import Database
+
+T = TypeVar("T")
 
 
 def create_tenant(name: str, admin_email: str, as_json: bool) -> None:
@@ -20,6 +24,14 @@ def create_tenant(name: str, admin_email: str, as_json: bool) -> None:
 
 def create_token(tenant_id: UUID, email: str, as_json: bool) -> None:
     _issue(lambda database: tenants.issue_token(database, tenant_id, email), as_json)
+
+
+def create_link(tenant_id: UUID, email: str, as_json: bool) -> None:
+    settings = Settings()
+    link = _on_database(lambda it: sign_in.operator_link(it, settings, tenant_id, email))
+    base_url = settings.public_url or Profile.read(settings.data_dir).link_base
+    url, expires_at = sign_in.link_url(base_url, link), link.expires_at.isoformat()
+    print(json.dumps({"url": url, "expiresAt": expires_at}) if as_json else url)
 
 
 def list_tenants() -> None:
@@ -39,14 +51,18 @@ async def all_tenants(settings: Settings) -> list[Tenant]:
         return await identity.tenants(owner)
 
 
-def _issue(issue: Callable[[Database], Awaitable[Credential]], as_json: bool) -> None:
-    async def run(url: str) -> Credential:
+def _on_database(work: Callable[[Database], Awaitable[T]]) -> T:
+    async def run(url: str) -> T:
         async with Database.connect(url) as database:
-            return await issue(database)
+            return await work(database)
 
     with with_database(Settings()) as settings:
         assert settings.app_database_url
-        credential = asyncio.run(run(settings.app_database_url))
+        return asyncio.run(run(settings.app_database_url))
+
+
+def _issue(issue: Callable[[Database], Awaitable[Credential]], as_json: bool) -> None:
+    credential = _on_database(issue)
     user, secret = credential.user, credential.secret
     if as_json:
         print(

@@ -2,19 +2,26 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from sie.cli.operating import all_tenants
 from sie.cli.profile import Profile
 from sie.demo import loading as demo
 from sie.errors import ConflictError
-from sie.services import documents, tenants
+from sie.services import documents, sign_in, tenants
 from sie.services.engine import Engine
 from sie.settings import Settings
 
 
-async def prepare(settings: Settings, profile: Profile, with_demo: bool) -> Profile:
+@dataclass(frozen=True)
+class Prepared:
+    profile: Profile
+    own_link: str | None
+    demo_link: str | None
+
+
+async def prepare(settings: Settings, profile: Profile, with_demo: bool) -> Prepared:
     async with Engine.start(settings) as engine:
         # Downloads the model once, before the workers that read files would each try to.
         await engine.compute(engine.embedder.one, "Warm up")
@@ -28,7 +35,18 @@ async def prepare(settings: Settings, profile: Profile, with_demo: bool) -> Prof
             profile = replace(profile, demo_token=await _load_demo(engine, profile.demo_token))
             profile.write(settings.data_dir)
         await _refresh_indexes(engine)
-    return profile
+        own_link = await _link(engine, profile, profile.token)
+        demo_link = await _link(engine, profile, profile.demo_token if with_demo else None)
+    return Prepared(profile, own_link, demo_link)
+
+
+async def _link(engine: Engine, profile: Profile, token: str | None) -> str | None:
+    """Only for a user whose token the operator holds already."""
+    user = await tenants.authenticate(engine.database, token) if token else None
+    if user is None:
+        return None
+    link = await sign_in.operator_link(engine.database, engine.settings, user.tenant_id, user.email)
+    return sign_in.link_url(profile.link_base, link)
 
 
 async def _load_demo(engine: Engine, token: str | None) -> str:

@@ -12,6 +12,11 @@ class Profile:
     url: str = "http://127.0.0.1:8000"
     token: str | None = None
     demo_token: str | None = None
+    public_url: str | None = None
+
+    @property
+    def link_base(self) -> str:
+        return self.public_url or self.url
 
     @staticmethod
     def path(data_dir: Path) -> Path:

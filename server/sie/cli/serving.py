@@ -1,9 +1,7 @@
 """`sie serve`: start the backends, prepare the data, then serve until told to stop."""
 
 import asyncio
-import json
 import os
-import shlex
 import socket
 import threading
 from contextlib import suppress
@@ -33,12 +31,14 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
         with_redis(half) as settings,
     ):
         address = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        here = replace(earlier, url=f"http://{address}:{listener.getsockname()[1]}")
+        url = f"http://{address}:{listener.getsockname()[1]}"
+        here = replace(earlier, url=url, public_url=settings.public_url)
         from sie.cli import preparing
+        from sie.cli.banner import banner
 
-        profile = asyncio.run(preparing.prepare(settings, here, demo))
-        banner = _banner(settings, profile, demo, is_first=profile.token != earlier.token)
-        threading.Thread(target=_say_when_ready, args=(profile.url, banner), daemon=True).start()
+        prepared = asyncio.run(preparing.prepare(settings, here, demo))
+        text = banner(prepared, settings.data_dir, is_first=prepared.profile.token != earlier.token)
+        threading.Thread(target=_say_when_ready, args=(url, text), daemon=True).start()
         _run(settings, listener, workers)
 
 
@@ -83,45 +83,6 @@ def _run(settings: Settings, listener: socket.socket, workers: int) -> None:
 def _say_when_ready(url: str, banner: str) -> None:
     httpx.get(f"{url}/readyz", timeout=60, trust_env=False).raise_for_status()
     _say(banner)
-
-
-def _banner(settings: Settings, profile: Profile, demo: bool, is_first: bool) -> str:
-    from sie.demo.loading import REQUEST
-
-    lines = ["", f"Ready. The playground is at {profile.url}/graphql", ""]
-    if is_first:
-        lines += ["To sign in to your own, empty tenant, paste this under Headers:", ""]
-        lines += [_header(profile.token), ""]
-    if profile.token:
-        lines += [
-            f"`sie ingest` and `sie ask` use your token in {Profile.path(settings.data_dir)}.",
-            "",
-        ]
-    else:
-        lines += ["To sign in, get a token with `sie tenant list` and `sie token create`.", ""]
-    if demo:
-        body = json.dumps({"query": " ".join(REQUEST.split())})
-        lines += ["To try the fictional demo company, paste this under Headers:", ""]
-        lines += [
-            _header(profile.demo_token),
-            "",
-            "and run:",
-            "",
-            REQUEST,
-            "",
-            "Or, in a terminal:",
-            "",
-        ]
-        lines += [
-            f"curl {profile.url}/graphql -H 'Authorization: Bearer {profile.demo_token}' "
-            f"-H 'Content-Type: application/json' -d {shlex.quote(body)}",
-            "",
-        ]
-    return "\n".join([*lines, "Ctrl-C stops everything. Your data is kept."])
-
-
-def _header(token: str | None) -> str:
-    return json.dumps({"Authorization": f"Bearer {token}"})
 
 
 def _say(text: str) -> None:

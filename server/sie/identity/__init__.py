@@ -1,1 +1,1 @@
-"""Tenants, users and their tokens."""
+"""Tenants, users, and how they sign in."""

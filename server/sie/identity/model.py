@@ -12,6 +12,12 @@ class TenantRole(StrEnum):
     AUDITOR = "auditor"
 
 
+class SecretKind(StrEnum):
+    TOKEN = "token"
+    LINK = "link"
+    SESSION = "session"
+
+
 @dataclass(frozen=True, slots=True)
 class Tenant:
     id: UUID
@@ -47,3 +53,11 @@ class Credential:
     user: User
     token_id: UUID
     secret: str
+
+
+@dataclass(frozen=True, slots=True)
+class SignIn:
+    """A link or a session, at the only moment at which its secret is known."""
+
+    secret: str
+    expires_at: datetime

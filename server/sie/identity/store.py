@@ -1,23 +1,28 @@
 import hashlib
 import secrets
 from collections.abc import Sequence
+from datetime import timedelta
 from uuid import UUID
 
 import asyncpg
 
 from sie.errors import ConflictError
-from sie.identity.model import Credential, Tenant, TenantRole, Token, User
+from sie.identity.model import Credential, SecretKind, SignIn, Tenant, TenantRole, Token, User
 from sie.storage.codec import load
 from sie.storage.database import Transaction
+
+_END_SIGN_INS = "UPDATE sign_ins SET ended_at = now() WHERE ended_at IS NULL AND expires_at > now()"
 
 
 def _digest(secret: str) -> bytes:
     # A secret has 256 random bits, so a slow, salted hash would add nothing.
-    return hashlib.sha256(secret.encode()).digest()
+    return hashlib.sha256(secret.encode(errors="replace")).digest()
 
 
-async def find_by_secret(connection: asyncpg.Connection, secret: str) -> User | None:
-    row = await connection.fetchrow("SELECT * FROM authenticate($1)", _digest(secret))
+async def find_by_secret(
+    connection: asyncpg.Connection, secret: str, kind: SecretKind = SecretKind.TOKEN
+) -> User | None:
+    row = await connection.fetchrow("SELECT * FROM authenticate($1, $2)", _digest(secret), kind)
     return None if row is None else load(User, dict(row))
 
 
@@ -62,6 +67,9 @@ async def users(tx: Transaction) -> list[User]:
 
 
 async def update_user(tx: Transaction, it: User) -> User:
+    if not it.active:  # Ended for good, so that reactivating the user revives no old browser.
+        sql = f"{_END_SIGN_INS} AND user_id = $1 RETURNING *"
+        await tx.write("sign_ins", sql, it.id)
     sql = "UPDATE users SET (role, domains, active) = ($2, $3, $4) WHERE id = $1 RETURNING *"
     return await tx.write_one(User, "users", sql, it.id, it.role, it.domains, it.active)
 
@@ -89,3 +97,17 @@ async def tokens_of(tx: Transaction, user_id: UUID) -> list[Token]:
 async def revoke_token(tx: Transaction, token_id: UUID) -> Token:
     sql = "UPDATE api_tokens SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 RETURNING *"
     return await tx.write_one(Token, "api_tokens", sql, token_id)
+
+
+async def add_sign_in(tx: Transaction, user: User, kind: SecretKind, lifetime: timedelta) -> SignIn:
+    secret = secrets.token_urlsafe(32)
+    sql = """INSERT INTO sign_ins (user_id, kind, secret_hash, expires_at)
+             VALUES ($1, $2, $3, now() + $4) RETURNING *"""
+    (row,) = await tx.write("sign_ins", sql, user.id, kind, _digest(secret), lifetime)
+    return SignIn(secret, row["expires_at"])
+
+
+async def end_sign_in(tx: Transaction, secret: str) -> bool:
+    """Whether it was still live."""
+    sql = f"{_END_SIGN_INS} AND secret_hash = $1 RETURNING *"
+    return bool(await tx.write("sign_ins", sql, _digest(secret)))
