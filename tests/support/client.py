@@ -30,6 +30,45 @@ SET_DEFAULTS = """mutation ($type: String!, $questions: [DefaultQuestionInput!]!
     setDefaultQuestions(decisionType: $type, questions: $questions) { category ask isOwn } }"""
 CREATE_USER = "mutation ($input: UserInput!) { createUser(input: $input) { userId token } }"
 
+UPDATE_USER = """mutation ($id: ID!, $role: TenantRole, $domains: [String!], $active: Boolean) {
+    updateUser(userId: $id, role: $role, domains: $domains, active: $active) { id } }"""
+SEAT = """mutation ($id: ID!, $user: ID!, $role: CollaboratorRole!) {
+    addCollaborator(decisionId: $id, userId: $user, role: $role) { id } }"""
+UNSEAT = """mutation ($id: ID!, $user: ID!) {
+    removeCollaborator(decisionId: $id, userId: $user) { id } }"""
+REPLACE = """mutation ($id: ID!, $user: ID!, $successor: ID!) {
+    replaceCollaborator(decisionId: $id, userId: $user, successorId: $successor) { id } }"""
+DELETE = "mutation ($id: ID!) { deleteHumanJudgment(questionId: $id) { success } }"
+COMMENT = """mutation ($id: ID!, $text: String! = "Noted") {
+    addComment(decisionId: $id, text: $text) { id } }"""
+STANCE = """mutation ($id: ID!, $moment: StanceMoment!, $confidence: Int! = 60, $leaning: String) {
+    recordStance(decisionId: $id, moment: $moment, confidence: $confidence, leaning: $leaning) {
+        id } }"""
+SAVE_TAG = "mutation ($name: String!) { saveTag(name: $name) { id } }"
+TAG = """mutation ($id: ID!, $tag: ID!, $on: Boolean! = true) {
+    tagDecision(decisionId: $id, tagId: $tag, tagged: $on) { id } }"""
+SCENARIO = """
+    id title description optimizesFor sacrifices unresolvedQuestions isSelected writtenBy { id }
+    riskScore riskScoreBy { id } financialImpact { summary } financialImpactBy { id }
+    perspectives { domain text contextSnippets { text } }"""
+SCENARIOS = f"query ($id: ID!) {{ scenarios(decisionId: $id) {{ {SCENARIO} }} }}"
+SYNTHESISE = f"mutation ($id: ID!) {{ generateScenarios(decisionId: $id) {{ {SCENARIO} }} }}"
+ADD_SCENARIO = f"""mutation ($id: ID!, $input: ScenarioInput, $template: ID) {{
+    addScenario(decisionId: $id, input: $input, templateId: $template) {{ {SCENARIO} }} }}"""
+REVISE = f"""mutation ($id: ID!, $input: ScenarioInput!) {{
+    reviseScenario(scenarioId: $id, input: $input) {{ {SCENARIO} }} }}"""
+ASSESS = f"""mutation ($id: ID!, $risk: Float, $impact: FinancialImpactInput) {{
+    assessScenario(scenarioId: $id, riskScore: $risk, financialImpact: $impact) {{{SCENARIO}}} }}"""
+APPROVE = "mutation ($input: ApprovalInput!) { approveDecision(input: $input) { status } }"
+DROP = 'mutation ($id: ID!) { withdrawDecision(decisionId: $id, reason: "Not needed") { status } }'
+SUPERSEDE = """mutation ($id: ID!, $successor: ID!) {
+    supersedeDecision(decisionId: $id, successorId: $successor) { status supersededById } }"""
+EXPORT = "query ($id: ID!) { exportDecision(decisionId: $id) }"
+INBOX = "{ notifications(first: 100) { edges { node { id kind message decisionId } } } }"
+CHANGES = """query ($after: String, $first: Int! = 100, $id: ID) {
+    changes(after: $after, first: $first, decisionId: $id) {
+        cursor hasMore changes { id cursor action decisionId externalRef actor { id } } } }"""
+
 
 class Error(NamedTuple):
     code: str
@@ -71,6 +110,11 @@ class Client:
         (value,) = body["data"].values()
         return value
 
+    async def outcome(self, query, /, **variables):
+        """The error's code, or None on success."""
+        response = await self.send(query, **variables)
+        return Error.of(response).code if "errors" in response.json() else None
+
     async def error(self, query, /, **variables):
         return Error.of(await self.send(query, **variables))
 
@@ -104,9 +148,50 @@ class Client:
         result = await self.query(CAPTURE, input=answer_to(question, text, **more))
         return result["auditTrailId"]
 
-    async def answer_all(self, decision):
-        for question in decision.questions:
-            await self.answer(question)
+    async def answer_all(self, decision, text="Twelve weeks"):
+        """Every required question that this user can see."""
+        for question in await self.questions(decision):
+            if question["requiredResponse"]:
+                await self.answer(question, text)
+
+    async def read(self, decision, fields):
+        query = f"query ($id: ID!) {{ decision(decisionId: $id) {{ {fields} }} }}"
+        return await self.query(query, id=decision.id)
+
+    async def seat(self, decision, user, role="REVIEWER"):
+        """Make `user` a collaborator on the decision, and return them."""
+        await self.query(SEAT, id=decision.id, user=user.id, role=role)
+        return user
+
+    async def synthesise(self, decision):
+        return await self.query(SYNTHESISE, id=decision.id)
+
+    async def scenarios(self, decision):
+        return await self.query(SCENARIOS, id=decision.id)
+
+    async def approve(self, decision, **more):
+        """Answer what is left, and approve one of the scenarios. Returns that one."""
+        for question in await self.questions(decision):
+            if question["requiredResponse"] and question["userResponse"] is None:
+                await self.answer(question)
+        chosen, *_ = await self.synthesise(decision)
+        await self.query(APPROVE, input=approval_of(decision, chosen, **more))
+        return chosen
+
+    async def inbox(self):
+        """Oldest first."""
+        return [edge["node"] for edge in reversed((await self.query(INBOX))["edges"])]
+
+
+def approval_of(decision, scenario, **more):
+    return {
+        "decisionId": decision.id,
+        "scenarioId": scenario["id"],
+        "justification": "It keeps the line running.",
+        "optimizesFor": ["Supply"],
+        "sacrifices": ["Margin"],
+        **more,
+    }
 
 
 def answer_to(question, text="Twelve weeks", **more):

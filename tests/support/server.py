@@ -36,7 +36,11 @@ class Server:
 @asynccontextmanager
 async def serving(settings):
     config = uvicorn.Config(
-        create_app(settings), lifespan="on", ws="none", log_config=None, timeout_keep_alive=600
+        create_app(settings),
+        lifespan="on",
+        ws="websockets-sansio",
+        log_config=None,
+        timeout_keep_alive=600,
     )
     server = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener:

@@ -1,11 +1,8 @@
 """A tenant and its people, all of them fictional."""
 
 from dataclasses import dataclass
-from uuid import UUID, uuid4
+from uuid import uuid4
 
-from sie.access.model import CollaboratorRole
-from sie.audit import store as audit
-from sie.decisions import store as decisions
 from sie.identity.model import User
 from sie.services import tenants
 from tests.support.client import CREATE_USER, Client
@@ -35,13 +32,4 @@ class Tenant:
         return Client(self.server.http, made["token"], made["userId"])
 
     async def seat(self, decision, user, role="REVIEWER"):
-        """Make `user` a collaborator on the decision, and return them."""
-
-        async def write():
-            decision_id, by = UUID(decision.id), self.founder.id
-            async with self.server.engine.database.writing(self.id) as tx:
-                await decisions.seat(tx, decision_id, UUID(user.id), CollaboratorRole[role], by)
-                await audit.record(tx, "collaborator.added", by, decision_id)
-
-        await self.server.call(write())
-        return user
+        return await self.admin.seat(decision, user, role)
