@@ -1,6 +1,7 @@
 import pytest
 
 from sie.documents.passages import split
+from sie.evidence.cues import CUES
 from sie.evidence.findings import MAX_QUOTE_CHARS, find
 from sie.evidence.model import Kind
 
@@ -141,3 +142,14 @@ def test_chatter_reads_less_clearly_than_a_statement():
     (plain,) = findings("The new kiln will cost $40k to install at Quay Street.")
     (guess,) = findings("Maybe the new kiln will cost $40k to install at Quay Street.")
     assert guess.clarity < plain.clarity
+
+
+@pytest.mark.parametrize(
+    ("cue", "text"),
+    [
+        ("exclusion", "The price does not currently include freight."),
+        ("failure", "Orders fell by about 12% in May."),
+    ],
+)
+def test_a_space_inside_an_alternative_is_part_of_the_cue(cue, text):
+    assert CUES[cue].search(text)

@@ -8,7 +8,8 @@ RULES = wording.read("sie.evidence", "findings.toml")
 
 
 def compile_cue(pattern: str) -> re.Pattern[str]:
-    tight = re.sub(r"\s*\|\s*", "|", re.sub(r"\n\s*", "", pattern)).replace("'", "['’]")
+    # A space on one side only is part of its alternative, as in "(?:by |to )".
+    tight = re.sub(r"\n\s*", "", re.sub(r"\s+\|\s+", "|", pattern)).replace("'", "['’]")
     return re.compile(rf"(?<![\w-])(?:{tight})(?![\w-])", re.IGNORECASE)
 
 

@@ -17,6 +17,8 @@ from sie.text.terms import STOP_WORDS, content_words, words
 
 MAX_QUOTE_CHARS = 300
 _MIN_CONTENT_WORDS = 4
+_MIN_QUOTED_WORDS = 3
+_MAX_JOINED_CHARS = 140
 _MIN_REMARK_SALIENCE = 0.4
 # Rows of a longer table are data to be summed, and say little one at a time.
 _MAX_TABLE_ROWS = 30
@@ -61,7 +63,7 @@ def find(text: str, title: str, passages: Sequence[Passage]) -> list[list[Findin
     table_rows = Counter((each.headings, each.lead) for each in statements if each.form is Form.ROW)
     found = []
     for passage in passages:
-        pieces = [piece for statement in passage.statements for piece in _clauses(text, statement)]
+        pieces = [piece for it in _joined(passage.statements) for piece in _clauses(text, it)]
         candidates = (
             _finding(text, passage.start, pieces, position, is_minutes and _is_opinion(piece))
             for position, piece in enumerate(pieces)
@@ -69,6 +71,25 @@ def find(text: str, title: str, passages: Sequence[Passage]) -> list[list[Findin
         )
         found.append([finding for finding in candidates if finding])
     return found
+
+
+def _joined(statements: Sequence[Statement]) -> list[Statement]:
+    """Terse sentences, such as "We have no cover. Nights are unwatched.", make a point together."""
+    joined: list[Statement] = []
+    for statement in statements:
+        before = joined[-1] if joined and not statement.opens_block else None
+        if before and _is_terse(before) and len(before.text + statement.text) < _MAX_JOINED_CHARS:
+            joined[-1] = replace(before, end=statement.end, text=f"{before.text} {statement.text}")
+        else:
+            joined.append(statement)
+    return joined
+
+
+def _is_terse(statement: Statement) -> bool:
+    is_label = statement.text.endswith(("?", ":")) or not STOP_WORDS.intersection(
+        words(statement.text)
+    )
+    return len(content_words(statement.text)) < _MIN_QUOTED_WORDS and not is_label
 
 
 def _clauses(text: str, statement: Statement) -> Iterator[Statement]:
@@ -114,9 +135,10 @@ def _is_opinion(statement: Statement) -> bool:
 def _is_quotable(statement: Statement, table_rows: int) -> bool:
     if statement.form is Form.ROW:
         return table_rows <= _MAX_TABLE_ROWS and statement.lead.count("|") < _MAX_TABLE_COLUMNS
-    return statement.form in (Form.SENTENCE, Form.ITEM, Form.OPEN_TASK, Form.CELL) and len(
-        content_words(statement.text)
-    ) >= _MIN_CONTENT_WORDS - statement.text.endswith(":")
+    return (
+        statement.form in (Form.SENTENCE, Form.ITEM, Form.OPEN_TASK, Form.CELL)
+        and len(content_words(statement.text)) >= _MIN_QUOTED_WORDS
+    )
 
 
 def _finding(

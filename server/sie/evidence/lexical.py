@@ -14,18 +14,25 @@ _RELATED_CONCEPTS = 20
 _MAX_LINKS = 20_000
 
 
-def term_weights(terms: str) -> dict[str, float]:
-    """BM25's term-frequency factor, against a fixed typical length so that it can be stored."""
-    words = terms.split()
-    damping = _SATURATION * (0.5 + 0.5 * len(words) / _TYPICAL_TERMS)
-    return {term: n * (_SATURATION + 1) / (n + damping) for term, n in Counter(words).items()}
+class Terms(Counter[str]):
+    """A passage's terms, counted."""
+
+    def __init__(self, terms: str) -> None:
+        words = terms.split()
+        super().__init__(words)
+        # Against a fixed typical length, so that a weight can be stored.
+        self._damping = _SATURATION * (0.5 + 0.5 * len(words) / _TYPICAL_TERMS)
+
+    def weight(self, term: str) -> float:
+        """BM25's term-frequency factor."""
+        count = self[term]
+        return count * (_SATURATION + 1) / (count + self._damping)
+
+    def score(self, query: Weights) -> float:
+        return math.fsum([query[term] * self.weight(term) for term in query if term in self])
 
 
-def score(query: Weights, passage: Weights) -> float:
-    return math.fsum(query[term] * passage[term] for term in query.keys() & passage.keys())
-
-
-def shared_concepts(passages: Iterable[Weights]) -> dict[str, int]:
+def shared_concepts(passages: Iterable[Terms]) -> dict[str, int]:
     counts = Counter(term for passage in passages for term in passage)
     return {term: count for term, count in counts.items() if count > 1}
 
@@ -51,7 +58,7 @@ class Frequencies:
                 kept[term] = query[term]
         return kept
 
-    def related(self, best: Sequence[Weights]) -> dict[str, float]:
+    def related(self, best: Sequence[Terms]) -> dict[str, float]:
         """The concepts that the best passages link far more often than chance would."""
         surprise = {
             term: count / len(best) * math.log(count / len(best) * self.passages / total)

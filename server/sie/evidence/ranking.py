@@ -28,12 +28,15 @@ _LANES_BALANCED_IN_FIRST = 7
 @dataclass(frozen=True, slots=True)
 class Candidate:
     row: asyncpg.Record
-    terms: lexical.Weights
-    embedding: Vectors
+    terms: lexical.Terms
+    embedding: np.ndarray
 
     @classmethod
     def of(cls, row: asyncpg.Record) -> "Candidate":
-        return cls(row, lexical.term_weights(row["terms"]), row["embedding"].to_numpy())
+        # On the wire a halfvec is four bytes of header, then big-endian floats.
+        return cls(
+            row, lexical.Terms(row["terms"]), np.frombuffer(row["embedding"], ">f2", offset=4)
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +101,7 @@ class Pool:
         return np.asarray(np.log1p(ages) * decay + 1.5 * is_superseded)
 
     def _lexical(self, query: lexical.Weights) -> Vectors:
-        scores = np.array([lexical.score(query, it.terms) for it in self.candidates], np.float32)
+        scores = np.array([it.terms.score(query) for it in self.candidates], np.float32)
         return scores / np.float32(scores.max() or 1)
 
     def _lanes(self) -> np.ndarray:

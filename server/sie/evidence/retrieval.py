@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import asyncpg
 import numpy as np
+from anyio import to_thread
 
 from sie.access.model import DomainScope
 from sie.evidence import lexical, store
@@ -33,22 +34,37 @@ async def retrieve(tx: Transaction, query: Query, domains: DomainScope, limit: i
     found |= await shelf.by_concepts(known.affordable(_sum(own, theme)), _CANDIDATES_PER_SEARCH)
     if not found:
         return Evidence(query, (), {})
-    pool = Pool(query, [Candidate.of(row) for row in await shelf.candidates(found)])
+    rows = await shelf.candidates(found)
+    first, seeds = await to_thread.run_sync(_seeds, query, rows, own, theme)
 
-    order = np.argsort(-pool.topicality(own, theme, {}), kind="stable")
-    seeds = [pool.candidates[position].terms for position in order[:_SEED_PASSAGES]]
     linked = await shelf.frequencies(lexical.shared_concepts(seeds))
     related = linked.related(seeds)
     reached = await shelf.by_concepts(linked.affordable(related), _CANDIDATES_PER_SEARCH // 2)
-    more = [Candidate.of(row) for row in await shelf.candidates(reached - found)]
-    pool = Pool(query, [*pool.candidates, *more])
+    more = await shelf.candidates(reached - found)
 
-    ranked = pool.ranked(pool.topicality(own, theme, related), max(limit, _PASSAGES_WEIGHED))
+    def rank() -> list[Ranked]:
+        pool = Pool(query, [*first, *map(Candidate.of, more)])
+        return pool.ranked(pool.topicality(own, theme, related), max(limit, _PASSAGES_WEIGHED))
+
+    ranked = await to_thread.run_sync(rank)
     contents = await shelf.contents(each.passage_id for each in ranked)
-    now = datetime.now(UTC)
-    hits = tuple(_hit(each, contents[each.passage_id], len(direction), now) for each in ranked)
-    evidence = Evidence(query, hits, _sum(own, theme, related))
-    return replace(evidence, hits=_by_findings(evidence, [it.score for it in ranked])[:limit])
+
+    def weigh() -> Evidence:
+        now = datetime.now(UTC)
+        hits = tuple(_hit(it, contents[it.passage_id], len(direction), now) for it in ranked)
+        evidence = Evidence(query, hits, _sum(own, theme, related))
+        return replace(evidence, hits=_by_findings(evidence, [it.score for it in ranked])[:limit])
+
+    return await to_thread.run_sync(weigh)
+
+
+def _seeds(
+    query: Query, rows: list[asyncpg.Record], own: lexical.Weights, theme: lexical.Weights
+) -> tuple[list[Candidate], list[lexical.Terms]]:
+    """The candidates, and the terms of the best, from which the concept graph is entered."""
+    pool = Pool(query, [Candidate.of(row) for row in rows])
+    order = np.argsort(-pool.topicality(own, theme, {}), kind="stable")
+    return pool.candidates, [pool.candidates[position].terms for position in order[:_SEED_PASSAGES]]
 
 
 def _by_findings(evidence: Evidence, scores: list[float]) -> tuple[Hit, ...]:

@@ -45,12 +45,14 @@ WHERE withdrawn_at IS NULL AND (date IS NULL OR date <= $1)
   AND ($2::text[] IS NULL OR domain IS NULL OR domain = ANY($2))
 """
 
+# OFFSET 0 holds the plan to one index range for each term, even before the tables have statistics.
 _BY_CONCEPTS = f"""
 SELECT link.passage_id AS id
-FROM unnest($4::text[], $5::float8[]) AS wanted (term, weight)
-JOIN concept_links c ON c.term = wanted.term COLLATE "C",
-LATERAL unnest(c.passage_ids, c.weights) AS link (passage_id, weight)
-WHERE c.term = ANY($4) AND c.document_id IN ({_ELIGIBLE})
+FROM unnest($4::text[], $5::float8[]) AS wanted (term, weight),
+LATERAL (
+    SELECT unnest(passage_ids) AS passage_id, unnest(weights) AS weight FROM concept_links
+    WHERE term = wanted.term COLLATE "C" AND (document_id IN ({_ELIGIBLE})) IS TRUE OFFSET 0
+) AS link
 GROUP BY link.passage_id
 ORDER BY sum(link.weight * wanted.weight) DESC, link.passage_id
 LIMIT $3
@@ -68,7 +70,7 @@ ORDER BY embedding::halfvec({{width}}) <#> $4 LIMIT $3
 """
 
 _CANDIDATES = """
-SELECT p.id, p.position, p.salience, p.terms, p.embedding, p.document_id,
+SELECT p.id, p.position, p.salience, p.terms, halfvec_send(p.embedding) AS embedding, p.document_id,
     d.path, d.date, d.document_type, d.severity
 FROM passages p JOIN documents d ON d.id = p.document_id
 WHERE p.id = ANY($1)
@@ -153,9 +155,9 @@ async def replace(
         ),
     )
     links = [
-        (term, row["id"], weight)
-        for row, passage in zip(added, passages, strict=True)
-        for term, weight in lexical.term_weights(passage.terms).items()
+        (term, row["id"], terms.weight(term))
+        for row, terms in zip(added, (lexical.Terms(it.terms) for it in passages), strict=True)
+        for term in terms
     ]
     if links:
         await tx.connection.execute(_ADD_LINKS, document_id, *zip(*links, strict=True))

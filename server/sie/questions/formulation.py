@@ -15,7 +15,8 @@ from sie.questions.patterns import GENERAL, PATTERNS, Pattern
 
 EVIDENT_THEME = 0.45
 _PREMISES_PER_ASK = 2
-_MIN_SCORE = -0.1
+# A themed ask is worth answering by itself. A general one is only as good as its premise.
+_MIN_THEMED_SCORE, _MIN_GENERAL_SCORE = -0.1, 0.5
 # Cosines between a premise and the example that an ask was written for.
 _MIN_FIT, _TYPICAL_FIT, _BEST_FIT = 0.33, 0.45, 0.65
 # Past this a fact is plainly relevant, and what counts is how well the ask follows from it.
@@ -57,6 +58,11 @@ def formulate(
             yield _candidate(pattern, fact, score, ours | slots.of_fact(fact, brief))
 
 
+def warm_up(embedder: Embedder) -> Iterator[object]:
+    """Embeds what a first decision of each theme would wait for, a step at a time."""
+    return (_example(pattern, embedder) for pattern in PATTERNS if pattern.like)
+
+
 class _Scores:
     def __init__(self, facts: Sequence[Fact], embedder: Embedder) -> None:
         self._facts, self._embedder = facts, embedder
@@ -71,7 +77,8 @@ class _Scores:
 
     def best_first(self, pattern: Pattern, bonus: float) -> Iterator[tuple[Fact, float]]:
         scores = self._relevance + self._fit(pattern) + pattern.worth + bonus
-        for position in np.argsort(-scores, kind="stable")[: (scores > _MIN_SCORE).sum()].tolist():
+        least = _MIN_THEMED_SCORE if pattern.like else _MIN_GENERAL_SCORE
+        for position in np.argsort(-scores, kind="stable")[: (scores > least).sum()].tolist():
             yield self._facts[position], scores[position]
 
     def _fit(self, pattern: Pattern) -> np.ndarray:
