@@ -10,6 +10,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -45,20 +46,27 @@ def _sources(folder: Path) -> Iterator[Path]:
             yield from _sources(path) if path.is_dir() else [path]
 
 
-def _run_script(name: str) -> None:
+def node_for(project: Path) -> Path:
+    """Installs a project's locked packages, and returns the `node` to run it with."""
     # npm writes this last, so an interrupted install has none.
-    installed = WEB / "node_modules/.package-lock.json"
-    locked_at = (WEB / "package-lock.json").stat().st_mtime
+    installed = project / "node_modules/.package-lock.json"
+    locked_at = (project / "package-lock.json").stat().st_mtime
     if not installed.exists() or installed.stat().st_mtime < locked_at:
-        _npm("ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund")
-    _npm("run", name)
+        _npm(project, "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund")
+    return _node() / "node"
 
 
-def _npm(*arguments: str) -> None:
+def _run_script(name: str) -> None:
+    node_for(WEB)
+    _npm(WEB, "run", name)
+
+
+def _npm(project: Path, *arguments: str) -> None:
     programs = _node()
     path = os.pathsep.join([str(programs), *os.get_exec_path()])
     environment = os.environ | {"PATH": path, "NPM_CONFIG_UPDATE_NOTIFIER": "false"}
-    _run(f"`npm {' '.join(arguments)}` failed in web/.", [programs / "npm", *arguments], environment)
+    failure = f"`npm {' '.join(arguments)}` failed in {project}."
+    _run(failure, [programs / "npm", *arguments], cwd=project, env=environment)
 
 
 def _node() -> Path:
@@ -72,8 +80,8 @@ def _node() -> Path:
     return prefix / "bin"
 
 
-def _run(failure: str, command: list[str | Path], env: dict[str, str] | None = None) -> None:
-    result = subprocess.run(command, cwd=WEB, env=env, capture_output=True, errors="replace")
+def _run(failure: str, command: list[str | Path], **options: Any) -> None:
+    result = subprocess.run(command, capture_output=True, errors="replace", **options)
     if result.returncode != 0:
         sys.exit(f"{result.stdout}{result.stderr}\n{failure}")
 

@@ -9,7 +9,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Mount, Route, WebSocketRoute
 
-from sie.api import errors, headers, health, pages, sessions, uploads
+from sie.api import errors, headers, health, oidc, pages, sessions, uploads
 from sie.api.view import View
 from sie.services import background
 from sie.services.engine import Engine
@@ -34,6 +34,7 @@ def create_app(settings: Settings | None = None) -> Starlette:
             Route("/auth/options", sessions.options),
             Route("/auth/link", sessions.use_link, methods=["POST"]),
             Route("/auth/sign-out", sessions.sign_out, methods=["POST"]),
+            *oidc.Flow(settings).routes(),
             Route("/healthz", health.alive),
             Route("/readyz", health.ready),
             Mount("/assets", pages.assets()),

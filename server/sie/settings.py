@@ -17,8 +17,8 @@ def _default_data_dir() -> Path:
 
 def _origin(value: str) -> str:
     """Spelled as a browser spells it in the Origin header."""
-    url = HttpUrl(value)
-    if url.path != "/" or url.query or url.fragment or url.username or "*" in value:
+    url = HttpUrl(value) if value.lower().startswith(("http://", "https://")) else None
+    if not url or url.path != "/" or url.query or url.fragment or url.username or "*" in value:
         raise ValueError("give a scheme and a host only, such as https://sie.example.com")
     return str(url).removesuffix("/")
 
@@ -32,7 +32,9 @@ Hours = Annotated[float, Field(gt=0, le=24 * 365)]
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="SIE_", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="SIE_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
+    )
 
     data_dir: Path = Field(default_factory=_default_data_dir)
     database_url: str | None = Field(default=None, repr=False)

@@ -161,7 +161,9 @@ async def test_the_limits_leave_room_for_introspection(admin):
     [
         ("GET", "/nowhere", 404, "NOT_FOUND"),
         ("PUT", "/graphql", 405, BAD),
-        ("GET", "/documents", 405, BAD),
+        ("PUT", "/documents", 405, BAD),
+        ("GET", "/auth/link", 405, BAD),
+        ("GET", "/assets/missing.js", 404, "NOT_FOUND"),
         ("POST", "/graphql", 400, BAD),
         ("GET", "/graphql?query=mutation{__typename}", 400, BAD),
         ("GET", "/graphql?query={__typename}&variables=[", 400, BAD),

@@ -7,10 +7,13 @@ import subprocess
 import httpx
 import pytest
 
+from sie.demo.loading import TENANT_NAME
 from sie.embedded import locks
 from tests.support.client import CAPTURE, QUESTIONS, STATE_VECTOR, answer_to
 from tests.support.process import Installation, graphql
 from tests.support.samples import MEMO
+
+CSRF = {"X-SIE-CSRF": "1"}
 
 
 def assert_ctrl_c_stops_everything(server, data_dir):
@@ -22,12 +25,34 @@ def assert_ctrl_c_stops_everything(server, data_dir):
         httpx.get(f"{server.url}/healthz", trust_env=False)
 
 
+def assert_the_client_is_served(url):
+    with httpx.Client(base_url=url, headers={"Accept": "text/html"}, trust_env=False) as browser:
+        for page in ("/", "/graphql"):
+            html = browser.get(page).raise_for_status().text
+            files = re.findall(r'(?:src|href)="([^"]+)"', html)
+            assert any(it.endswith(".js") for it in files)
+            for file in (it for it in files if not it.startswith("data:")):
+                assert file.startswith("/assets/")
+                assert browser.get(file).raise_for_status().content
+
+
+def tenants_behind_the_links(server):
+    names = []
+    for secret in re.findall(re.escape(server.url) + r"/sign-in#(\S+)", server.output):
+        with httpx.Client(base_url=server.url, headers=CSRF, trust_env=False) as browser:
+            assert browser.post("/auth/link", json={"secret": secret}).status_code == 204
+            names.append(graphql(browser, "{ tenant { name } }")["tenant"]["name"])
+    return names
+
+
 def test_a_first_start_does_the_main_job_and_a_restart_keeps_it(tmp_path):
     sie = Installation(tmp_path / "data")
     (tmp_path / "memo.md").write_text(MEMO)
     paths = "{ documents { edges { node { path } } } }"
 
     with sie.serving("--demo") as server:
+        assert_the_client_is_served(server.url)
+        assert tenants_behind_the_links(server) == [TENANT_NAME, "My organisation"]
         own, demo = re.findall(r'"Bearer (\S+)"', server.output)
         (pasted,) = re.findall(r"^curl .*", server.output, re.MULTILINE)
         shell = subprocess.run(pasted, shell=True, capture_output=True, check=True, env={})
@@ -40,7 +65,6 @@ def test_a_first_start_does_the_main_job_and_a_restart_keeps_it(tmp_path):
         asked = json.loads(sie.run("ask", "Change our coating supplier?", "--json").stdout)
         decision_id = asked[0]["decisionId"]
         with server.client(own) as client:
-            assert "graphiql" in client.get("/", follow_redirects=True).text.lower()
             graphql(client, CAPTURE, input=answer_to({"id": asked[0]["questionId"]}))
             before = graphql(client, QUESTIONS, id=decision_id)
         with server.client(demo) as client:
@@ -50,6 +74,7 @@ def test_a_first_start_does_the_main_job_and_a_restart_keeps_it(tmp_path):
 
     with sie.serving("--demo", "--workers", "2") as server:
         assert own not in server.output
+        assert tenants_behind_the_links(server) == [TENANT_NAME, "My organisation"]
         with server.client(own) as client:
             assert graphql(client, QUESTIONS, id=decision_id) == before
             assert "Twelve weeks" in str(graphql(client, STATE_VECTOR, id=decision_id))

@@ -23,11 +23,7 @@ class View(GraphQL[Context, None]):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
-            socket = WebSocket(scope, receive, send)
-            if browsers.is_foreign(socket):  # CORS does not apply to sockets.
-                await socket.close()
-            else:
-                await super().__call__(scope, receive, send)
+            await super().__call__(scope, receive, send)
             return
         request = limits.with_body_limit(Request(scope, receive), limits.MAX_BODY_BYTES)
         try:
@@ -36,6 +32,10 @@ class View(GraphQL[Context, None]):
         except HTTPException as error:
             raise BadInputError(error.reason) from None
         await response(scope, receive, send)
+
+    def is_websocket_origin_allowed(self, request: WebSocket, origin: str) -> bool:
+        """Strawberry asks at the handshake, of any origin but the server's own."""
+        return not browsers.is_foreign(request)
 
     async def get_context(
         self, request: Request | WebSocket, response: Response | WebSocket

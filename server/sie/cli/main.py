@@ -5,6 +5,7 @@ from typing import Annotated
 from uuid import UUID
 
 import typer
+from pydantic_core import ValidationError
 from typer import Argument, Option
 
 from sie.errors import SieError
@@ -40,6 +41,12 @@ def main() -> None:
         app()
     except SieError as error:
         sys.exit(f"Error: {error}")
+    except ValidationError as error:
+        if error.title != "Settings":
+            raise
+        first = error.errors()[0]
+        name = f"SIE_{first['loc'][0]}: ".upper() if first["loc"] else ""
+        sys.exit(f"Error: {name}{first['msg'].removeprefix('Value error, ')}.")
 
 
 @app.command()

@@ -8,7 +8,7 @@ from uuid import UUID
 from sie.cli.operating import all_tenants
 from sie.cli.profile import Profile
 from sie.demo import loading as demo
-from sie.errors import ConflictError
+from sie.errors import BadInputError, ConflictError
 from sie.services import documents, sign_in, tenants
 from sie.services.engine import Engine
 from sie.settings import Settings
@@ -31,6 +31,7 @@ async def prepare(settings: Settings, profile: Profile, with_demo: bool) -> Prep
             )
             profile = replace(profile, token=own.secret)
         profile.write(settings.data_dir)
+        await _check_oidc_tenant(settings)
         if with_demo:
             profile = replace(profile, demo_token=await _load_demo(engine, profile.demo_token))
             profile.write(settings.data_dir)
@@ -38,6 +39,12 @@ async def prepare(settings: Settings, profile: Profile, with_demo: bool) -> Prep
         own_link = await _link(engine, profile, profile.token)
         demo_link = await _link(engine, profile, profile.demo_token if with_demo else None)
     return Prepared(profile, own_link, demo_link)
+
+
+async def _check_oidc_tenant(settings: Settings) -> None:
+    wanted = settings.oidc_tenant_id
+    if wanted and not any(it.id == wanted for it in await all_tenants(settings)):
+        raise BadInputError("SIE_OIDC_TENANT_ID names no tenant. `sie tenant list` shows them.")
 
 
 async def _link(engine: Engine, profile: Profile, token: str | None) -> str | None:

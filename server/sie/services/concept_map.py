@@ -20,7 +20,8 @@ WITH shelf AS (
 )
 SELECT passage.text
 FROM shelf,
-     generate_series((before * n + total - 1) / total, ((before + passage_count) * n - 1) / total) k,
+     generate_series((before * n + total - 1) / total,
+                     ((before + passage_count) * n - 1) / total) k,
      LATERAL (SELECT text FROM passages
               WHERE document_id = shelf.id AND position = k * total / n - before LIMIT 1) passage
 ORDER BY k

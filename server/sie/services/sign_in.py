@@ -54,8 +54,9 @@ async def with_link(engine: Engine, secret: str) -> SignIn:
 
 
 async def with_verified_address(engine: Engine, tenant_id: UUID, email: str) -> SignIn:
+    """Looks in the provider's own tenant alone, since any tenant's Admin can claim any address."""
     async with engine.database.writing(tenant_id) as tx:
-        user = await _active_user(tx, email.lower())
+        user = await _active_user(tx, email)
         if user is None:
             raise UnauthenticatedError("No active user has your address. Ask an Admin to add you.")
         return await _start_session(tx, engine.settings, user)
