@@ -1,5 +1,11 @@
-import { graphql } from "~/api/generated";
+import { ApolloProvider } from "@apollo/client/react";
+import { client } from "~/api/client";
 import { mount } from "~/mount";
+import { App } from "~/shell/App";
+import "~/styles/index.css";
 
-graphql(`query Session { me { id } }`);
-mount(<h1>Socratic Inquiry Engine</h1>);
+mount(
+  <ApolloProvider client={client}>
+    <App />
+  </ApolloProvider>,
+);
