@@ -67,3 +67,14 @@ async def test_the_index_agrees_with_exact_search_beside_another_tenant(
     exact = paths(await hits(tenant))
     monkeypatch.setattr(store, "EXACT_SEARCH_LIMIT", 0)
     assert paths(await hits(tenant)) == exact == ["oven.md", "party.md"]
+
+
+async def test_the_subject_that_a_decision_names_outranks_its_theme(tenant):
+    budget = "We overspent the {0} budget by $20,000, so only $5,000 of it is left this year."
+    for subject in ("travel", "catering", "training", "events", "stationery", "furniture"):
+        await tenant.admin.upload(f"{subject}.md", budget.format(subject))
+    await tenant.admin.upload("erp.md", "The ERP costs $9,000 because we must rent its servers.")
+
+    found = await hits(tenant, Brief("Cut spending on the ERP to save money"))
+
+    assert paths(found)[0] == "erp.md"

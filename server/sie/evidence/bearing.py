@@ -26,6 +26,9 @@ _TELLING = {
     **dict.fromkeys([Kind.OPEN_ACTION, Kind.LESSON, Kind.FIGURE, Kind.VOICE], 0.2),
     Kind.REMARK: -0.1,
 }
+_PARTICULAR = frozenset([Kind.FIGURE, Kind.REMARK])
+"""A rule or a lesson may hold for everything. These are about one subject only."""
+_UNNAMED, _WELL_KNOWN = 0.8, 10
 _CITATION_THRESHOLD = 1.75
 
 
@@ -47,7 +50,10 @@ def bearings(evidence: Evidence) -> Iterator[Bearing]:
     # Where no theme is evident, likeness to a theme's probes says little.
     doubt = 0.2 * (1 - float(weights.max()))
     remoteness = max(0, _COVERED - max((hit.similarity for hit in evidence.hits), default=0))
-    for hit in evidence.hits:
+    naming = [bool(query.names and query.names & term_set(_wording(hit))) for hit in evidence.hits]
+    # Where the documents know the decision's subject by name, the rest are about something else.
+    unnamed = _UNNAMED * min(1, sum(naming) / _WELL_KNOWN)
+    for hit, is_naming in zip(evidence.hits, naming, strict=True):
         meanings = (hit.finding_embeddings @ decision).tolist()
         likenesses = ((hit.finding_embeddings @ probes.T).max(1) - doubt).tolist()
         for finding, embedding, meaning, probe in zip(
@@ -60,11 +66,17 @@ def bearings(evidence: Evidence) -> Iterator[Bearing]:
             on_subject = 1.5 * meaning + probe + 0.6 * min(shared, 1.5) + 0.25 * hit.topicality
             on_subject -= 8 * max(0, _ON_SUBJECT - max(meaning, hit.similarity, probe - 0.2))
             on_subject -= 8 * (remoteness + max(0, _UNRELATED - max(meaning, hit.similarity)))
+            on_subject -= unnamed * (not is_naming and not _PARTICULAR.isdisjoint(finding.kinds))
             relevance = on_subject + _worth_quoting(hit, finding) - _CITATION_THRESHOLD
             # No one sign is enough: any sum of money is near the probes of most themes.
             signs = 1.5 * (meaning + hit.similarity) + probe + 0.5 * min(shared, 1)
+            signs += 0.2 * (not query.names.isdisjoint(said))
             directness = min(1, max(0, 1.5 * (signs - 1.05)))
             yield Bearing(hit, finding, embedding, relevance, directness)
+
+
+def _wording(hit: Hit) -> str:
+    return f"{hit.snippet.source.title} {hit.snippet.section} {hit.snippet.text}"
 
 
 def _worth_quoting(hit: Hit, finding: Finding) -> float:

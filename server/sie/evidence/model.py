@@ -129,6 +129,8 @@ class Query:
     """By theme, then lane."""
     own_terms: Mapping[str, float]
     theme_terms: Mapping[str, float]
+    names: frozenset[str]
+    """The terms of the products, places and systems that the decision names."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,8 @@
 """What to search for: the decision's own words, and what usually bears on its themes."""
 
+import calendar
 import math
+import re
 from collections import Counter
 from functools import cache
 
@@ -16,6 +18,10 @@ THEMES = wording.read("sie.evidence", "themes.toml")
 
 _SIGNS = [frozenset(terms(theme["signs"])) for theme in THEMES.values()]
 _THEMES_PER_DECISION = 3
+_NAME = re.compile(r"\b[A-Z][A-Z0-9]+s?\b|(?<=[\w,] )[A-Z]\w+|\b[a-z]+(?=\.[a-z]{2,3}\b)")
+_CALENDAR = frozenset(terms(" ".join((*calendar.month_name, *calendar.day_name, "Q1 Q2 Q3 Q4"))))
+_NAME_WEIGHT = 3.0
+_MAX_NAMES = 10
 _MAX_TERMS = 60
 # A "four-day week" has nothing to do with four machines that stood idle for days.
 _MEASURES = frozenset(terms("two three four five six seven eight nine ten day week month year"))
@@ -33,6 +39,8 @@ def build(brief: Brief, embedder: Embedder) -> Query:
         term: 2.0 if term in headline_terms else math.sqrt(min(count, 3))
         for term, count in counts.most_common(_MAX_TERMS)
     }
+    names = _names(brief)
+    own_terms |= dict.fromkeys(sorted(names), _NAME_WEIGHT)
     themes = _themes(brief, _sign_vectors(embedder) @ (whole + headline) / 2)
     theme_terms = {
         term: weight
@@ -40,7 +48,18 @@ def build(brief: Brief, embedder: Embedder) -> Query:
         for term in terms(THEMES[name]["words"])
     }
     probes = np.array([embedder.many([THEMES[name][lane] for lane in Lane]) for name in themes])
-    return Query(brief.day, whole, headline, themes, probes, own_terms, theme_terms)
+    return Query(brief.day, whole, headline, themes, probes, own_terms, theme_terms, names)
+
+
+def _names(brief: Brief) -> frozenset[str]:
+    """Acronyms, and words capitalised inside a sentence. A heading's capitals say nothing."""
+    parts = (brief.title, brief.description, *brief.options)
+    prose = (part for part in parts if re.search(r"\b[a-z]{5,}", part))
+    found = terms(" ".join(name for part in prose for name in _NAME.findall(part)))
+    # One that is mentioned once, and not in the title, is an aside.
+    title = set(terms(brief.title))
+    central = {name for name in found if name in title or found.count(name) > 1}
+    return frozenset(sorted(central - _CALENDAR)[:_MAX_NAMES])
 
 
 def _themes(brief: Brief, similarity: np.ndarray) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """Scores for candidate passages. Type, age and severity rank a passage and never exclude it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -22,6 +23,8 @@ _UNDATED_AGE_YEARS = 1.0
 _SAME_TEXT = 0.9
 """The cosine above which two passages are editions of one text."""
 
+_RARE_NAME = 7.0
+"""The weight of a name in one passage of ten. A commoner one tells passages apart less."""
 _LANES_BALANCED_IN_FIRST = 7
 
 
@@ -65,6 +68,7 @@ class Pool:
     ) -> Vectors:
         """Cosines spread over about 0.2 among candidates, so each signal has a like share."""
         words = self._lexical(own) + self._lexical(theme) + 1.5 * self._lexical(related)
+        words += 2 * self._naming({term: own[term] for term in self._query.names & own.keys()})
         return np.asarray(4 * self._meaning + 2.5 * self._lane_fit.max(0) + words, dtype=np.float32)
 
     def ranked(self, topicality: Vectors, limit: int) -> list[Ranked]:
@@ -99,6 +103,14 @@ class Pool:
         # A failure stays instructive for longer than a plan or a figure stays true.
         decay = np.where(lanes == _LANES.index(Lane.FAILURES), 0.7, 1)
         return np.asarray(np.log1p(ages) * decay + 1.5 * is_superseded)
+
+    def _naming(self, names: lexical.Weights) -> Vectors:
+        """A theme says what kind of fact matters. Only a name says whose fact it is."""
+        shares = [
+            math.fsum(weight for name, weight in names.items() if name in it.terms)
+            for it in self.candidates
+        ]
+        return np.array(shares, np.float32) / np.float32(max(math.fsum(names.values()), _RARE_NAME))
 
     def _lexical(self, query: lexical.Weights) -> Vectors:
         scores = np.array([it.terms.score(query) for it in self.candidates], np.float32)

@@ -70,6 +70,7 @@ class _Scores:
         self._directness = np.array([fact.directness for fact in facts])
         relevance = np.array([fact.relevance for fact in facts])
         self._relevance = relevance - 0.5 * np.maximum(0, relevance - _PLAINLY_RELEVANT)
+        self._is_central = (relevance > _PLAINLY_RELEVANT) & (self._directness == 1)
         self._is_natural = {
             category: np.array([not kinds.isdisjoint(fact.kinds) for fact in facts])
             for category, kinds in _NATURAL_KINDS.items()
@@ -88,7 +89,9 @@ class _Scores:
         similarity = self._vectors @ _example(pattern, self._embedder)
         fit = 4 * (np.minimum(similarity, _BEST_FIT) - _TYPICAL_FIT)
         fit += 0.3 * (self._is_natural[pattern.category] + self._directness - 1)
-        return np.where(similarity >= _MIN_FIT, fit, -np.inf)
+        # A sentence in the subject's own jargon is near no example, yet may be the best there is.
+        needed = np.where(self._is_central & bool(pattern.about), _MIN_FIT / 2, _MIN_FIT)
+        return np.where(similarity >= needed, fit, -np.inf)
 
 
 @cache

@@ -27,6 +27,7 @@ _SHORTHAND = {
     "{condition}": r"only (?:\w+ ){0,3}(?:if|when|after|once)|until|unless|provided that",
     "{prohibition}": r"we (?:avoid|never|will not|won't|don't plan)|policy|must not|frozen|freeze",
     "{project}": r"order|build|launch|release|deadline|date|move|migrate|deliver\w*|switch to",
+    "{retreat}": r"stop|drop|discontinue|withdraw|retire|close|shut|remove",
     "{past}": r"was|were|had|last year",
     "{change}": r"grew|rose|fell|drop\w*|increased?|decreased?|declined?|(?:up|down)(?= \d)|growth",
 }

@@ -23,13 +23,17 @@ PART = "decomposition"
 def foundations(brief: Brief) -> Iterator[Candidate]:
     """The smaller unknowns under a decision put as a conclusion, such as a business case."""
     broad = next((it for it in (brief.title, brief.description) if not is_answerable(it)), None)
+    ancestors: dict[str, tuple[str, ...]] = {}
     for position, part in enumerate(decompose(broad) if broad else ()):
+        # All of them, so that the order holds when a part in between is not among the five.
+        earlier = (key for parent in part.prerequisites for key in (*ancestors[parent], parent))
+        ancestors[part.key] = tuple(dict.fromkeys(earlier))
         if part.category:
             score = _FOUNDATION_SCORE - position / 100
             yield Candidate(
                 *(part.key, Category(part.category), part.ask, Origin.DEFAULT, PART, part.ask),
                 score=score,
-                prerequisites=part.prerequisites,
+                prerequisites=ancestors[part.key],
             )
 
 
