@@ -44,7 +44,7 @@ REQUESTS = {
     "fragment alone": (body("fragment a on Query { me { id } }"), BAD, "operation"),
     "fragment cycle": (body("{ ...a } fragment a on Query { ...a }"), BAD, "within itself"),
     "syntax": (body("{ me"), BAD, "Syntax"),
-    "subscription": (body("subscription { me { id } }"), BAD, "subscription"),
+    "subscription": (body("subscription { notificationAdded { id } }"), BAD, "subscription"),
     "null for a default": (
         body("query ($n: Int = 1) { decisions(first: $n) { __typename } }", variables={"n": None}),
         BAD,

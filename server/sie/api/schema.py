@@ -3,7 +3,8 @@ from typing import Any
 import strawberry
 from graphql import GraphQLError
 from strawberry.tools import merge_types
-from strawberry.types import ExecutionContext
+from strawberry.types import ExecutionContext, ExecutionResult
+from strawberry.types.graphql import OperationType
 
 from sie.api import (
     approvals,
@@ -33,6 +34,12 @@ _STAGES = (
 
 
 class Schema(strawberry.Schema):
+    async def execute(self, *arguments: Any, **options: Any) -> ExecutionResult:
+        """Strawberry would run a POSTed subscription as a query, and fail within it."""
+        allowed = set(options.get("allowed_operation_types") or OperationType)
+        options["allowed_operation_types"] = allowed - {OperationType.SUBSCRIPTION}
+        return await super().execute(*arguments, **options)
+
     def process_errors(
         self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None
     ) -> None:
