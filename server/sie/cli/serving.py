@@ -1,11 +1,14 @@
 """`sie serve`: start the backends, prepare the data, then serve until told to stop."""
 
 import asyncio
+import gc
 import os
 import socket
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from importlib import import_module
 
 import httpx
 import uvicorn
@@ -33,13 +36,28 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
         address = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         url = f"http://{address}:{listener.getsockname()[1]}"
         here = replace(earlier, url=url, public_url=settings.public_url)
-        from sie.cli import preparing
-        from sie.cli.banner import banner
+        with _collector_paused():
+            from sie.cli import preparing
+            from sie.cli.banner import banner
+
+            import_module("fastembed")
+            import_module("sie.app")
 
         prepared = asyncio.run(preparing.prepare(settings, here, demo))
         text = banner(prepared, settings.data_dir, is_first=prepared.profile.token != earlier.token)
         threading.Thread(target=_say_when_ready, args=(url, text), daemon=True).start()
         _run(settings, listener, workers)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Modules live for good, so searching them for garbage only slows the start and later GCs."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _listen(host: str, port: int) -> socket.socket:
