@@ -13,6 +13,8 @@ import { CSRF_HEADER, GRAPHQL_URL } from "./endpoint";
 import { codeOf } from "./errors";
 import { socket } from "./socket";
 
+const BURST_MS = 150;
+
 const signInWhenAsked = new ErrorLink(({ error }) => {
   if (codeOf(error) === "UNAUTHENTICATED") askToSignIn();
 });
@@ -28,8 +30,6 @@ export const client = new ApolloClient({
   cache: new InMemoryCache({
     typePolicies: {
       Decision: { fields: { me: { merge: true } } },
-      // Its content depends on who asks, and when; its ID does not.
-      ProblemStateVector: { keyFields: false },
     },
   }),
   // A request that began before a change must not answer for one that began after it.
@@ -51,6 +51,18 @@ export async function refresh() {
     (query) => !query.options.context?.isReadOnce,
   );
   await Promise.allSettled(stale.map((query) => query.refetch()));
+}
+
+let isRefreshDue = false;
+
+/** For news from the server, which comes in bursts. */
+export function refreshSoon() {
+  if (isRefreshDue) return;
+  isRefreshDue = true;
+  setTimeout(() => {
+    isRefreshDue = false;
+    refresh();
+  }, BURST_MS);
 }
 
 /** Resolves once the screen shows the change. */

@@ -1,6 +1,6 @@
 import { useQuery, useSubscription } from "@apollo/client/react";
 import { Link } from "wouter";
-import { refresh } from "~/api/client";
+import { refreshSoon } from "~/api/client";
 import { graphql } from "~/api/generated";
 import { Status } from "~/decisions/Status";
 import { day } from "~/lib/dates";
@@ -31,7 +31,7 @@ type Tab = keyof typeof TABS;
 
 export function DecisionPage({ decisionId, tab }: { decisionId: string; tab?: string }) {
   const variables = { decisionId };
-  useSubscription(DECISION_CHANGED, { variables, onData: refresh, ignoreResults: true });
+  useSubscription(DECISION_CHANGED, { variables, onData: refreshSoon, ignoreResults: true });
   return (
     <Loaded query={useQuery(DECISION, { variables })}>
       {({ decision }) => decision && <Tabs decision={decision} wanted={tab} />}

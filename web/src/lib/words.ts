@@ -18,3 +18,9 @@ export function items(text: string, separator: "\n" | "," = "\n") {
     .map((item) => item.trim())
     .filter(Boolean);
 }
+
+/** The server words a quotation as `Source (date): “words”`. Anything else has no source. */
+export function attributed(statement: string) {
+  const [, source, words = statement] = /^(.+?): (“.+)$/s.exec(statement) ?? [];
+  return { source, words };
+}

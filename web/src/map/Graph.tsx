@@ -16,7 +16,7 @@ export function Graph({ analysis, focus }: { analysis: Analysis; focus: number[]
   return (
     <svg
       className="card graph"
-      viewBox={viewBoxOf(points, 50)}
+      viewBox={viewBoxOf(points)}
       role="img"
       aria-label={`${count(points.length, "concept")} in ${count(analysis.clusters.length, "topic")}`}
     >

@@ -2,6 +2,7 @@ import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY
 import type { Analysis } from "./ConceptMap";
 
 const RING_RADIUS = 270;
+const MARGIN = 36;
 const TICKS = 200;
 const LETTER_WIDTH = 7.5;
 const LINE_HEIGHT = 16;
@@ -60,8 +61,13 @@ export function centreOf(points: Point[]): Point {
   return { x: mean("x"), y: mean("y") };
 }
 
-export function viewBoxOf(points: Point[], margin: number) {
-  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
-  const [left, top] = [Math.min(...xs) - margin, Math.min(...ys) - margin];
-  return [left, top, Math.max(...xs) + margin - left, Math.max(...ys) + margin - top].join(" ");
+/** With room for every name. */
+export function viewBoxOf(points: Named[]) {
+  const xs = points.flatMap(({ x, concept }) => {
+    const half = (concept.length * LETTER_WIDTH) / 2;
+    return [x - half, x + half];
+  });
+  const ys = points.map(({ y }) => y);
+  const [left, top] = [Math.min(...xs) - MARGIN, Math.min(...ys) - MARGIN];
+  return [left, top, Math.max(...xs) + MARGIN - left, Math.max(...ys) + MARGIN - top].join(" ");
 }

@@ -6,8 +6,9 @@ import { mount } from "~/mount";
 import "graphiql/style.css";
 import "./playground.css";
 
-const WELCOME = `# Signed in to the web client? Then this runs as you.
-# Otherwise put {"Authorization": "Bearer TOKEN"} under Headers.
+const WELCOME = `# This runs as whoever is signed in.
+# To use a token, put it under Headers:
+# {"Authorization": "Bearer TOKEN"}
 
 {
   me {

@@ -24,7 +24,6 @@ const DEEDS: Record<string, string> = {
   "comment.added": "commented",
   "decision.approved": "approved the decision",
   "decision.opened": "opened the decision",
-  "decision.status_changed": "moved it to another stage",
   "decision.superseded": "replaced it with another decision",
   "decision.tagged": "added a tag",
   "decision.untagged": "removed a tag",
@@ -43,6 +42,9 @@ const DEEDS: Record<string, string> = {
   "scenarios.revealed": "first saw the scenarios",
   "stance.recorded": "noted their stance",
 };
+
+/** The engine's own bookkeeping, which follows from the line before it. */
+const UNTOLD = new Set(["decision.status_changed", "state_vector.stored"]);
 
 export function Timeline({ decisionId, after }: { decisionId: string; after?: string }) {
   return (
@@ -75,7 +77,7 @@ type Change = TimelineQuery["changes"]["changes"][number];
 /** One person doing the same thing several times running is one line. */
 function runsOf(changes: Change[]) {
   const runs: { change: Change; times: number }[] = [];
-  for (const change of changes) {
+  for (const change of changes.filter(({ action }) => !UNTOLD.has(action))) {
     const last = runs.at(-1);
     const isRepeat =
       last?.change.action === change.action && last.change.actor?.id === change.actor?.id;

@@ -7,7 +7,7 @@ import { useDraft } from "~/lib/useDraft";
 import { items } from "~/lib/words";
 import { Dialog } from "~/ui/Dialog";
 import { type Fields, Form } from "~/ui/Form";
-import { Input, Select, TextArea } from "~/ui/fields";
+import { Checkbox, Input, Select, TextArea } from "~/ui/fields";
 import { Loaded } from "~/ui/Loaded";
 import { TradeOff } from "./TradeOff";
 
@@ -29,6 +29,8 @@ export const RESOLUTIONS: Record<Resolution, string> = {
   ACCEPTED: "Going ahead without an answer",
 };
 
+type Published = ApprovalPreviewQuery["approvalPreview"][number];
+type Side = "optimizesFor" | "sacrifices";
 type Props = { decisionId: string; scenario: ScenarioFragment };
 
 export function Approve(props: Props) {
@@ -107,9 +109,7 @@ function Terms({ decisionId, scenario, preview }: Props & { preview: Published[]
           <TradeOff of={it === stated ? { ...it, ...tradeOff } : it} />
         </div>
       ))}
+      <Checkbox label="I have read what will be published" required />
     </Form>
   );
 }
-
-type Published = ApprovalPreviewQuery["approvalPreview"][number];
-type Side = "optimizesFor" | "sacrifices";

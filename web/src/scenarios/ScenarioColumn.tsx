@@ -1,11 +1,10 @@
 import { useId } from "react";
 import type { ScenarioFragment } from "~/api/generated/graphql";
 import type { Decision } from "~/decision/decision";
-import { Citation } from "~/documents/Citation";
-import { sentence } from "~/lib/words";
 import { Approve } from "./Approve";
 import { Assess, Assessment } from "./Assess";
 import { Compared } from "./Compared";
+import { Perspective } from "./Perspective";
 import { ReviseScenario } from "./ReviseScenario";
 
 type Props = { decision: Decision; scenario: ScenarioFragment; all: ScenarioFragment[] };
@@ -35,16 +34,8 @@ export function ScenarioColumn({ decision, scenario, all }: Props) {
         all={all}
       />
       <div className="perspectives">
-        {scenario.perspectives.map(({ domain, text, contextSnippets }) => (
-          <div key={domain} className="stack tight">
-            <h3>{sentence(domain)}</h3>
-            <p className="prose">{text}</p>
-            <div className="row small">
-              {contextSnippets.map((snippet) => (
-                <Citation key={JSON.stringify(snippet.metadata)} snippet={snippet} />
-              ))}
-            </div>
-          </div>
+        {scenario.perspectives.map((view) => (
+          <Perspective key={view.domain} view={view} all={all} />
         ))}
       </div>
       <footer className="stack">

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { refresh } from "~/api/client";
+import { refreshSoon } from "~/api/client";
 import { socket } from "~/api/socket";
 
 const NORMAL_CLOSURE = 1000;
@@ -13,11 +13,11 @@ export function ConnectionNotice() {
       if (event instanceof CloseEvent && event.code === NORMAL_CLOSURE) return;
       setLost(true);
       // The session may have ended, which only an ordinary request can tell.
-      refresh();
+      refreshSoon();
     });
-    const stopWatchingReturn = socket.on("connected", (_socket, _payload, wasRetry) => {
+    const stopWatchingReturn = socket.on("connected", () => {
       setLost(false);
-      if (wasRetry) refresh();
+      refreshSoon();
     });
     return () => {
       stopWatchingLoss();

@@ -1,6 +1,6 @@
 import { useSubscription } from "@apollo/client/react";
 import { Link, useLocation } from "wouter";
-import { refresh } from "~/api/client";
+import { refreshSoon } from "~/api/client";
 import { graphql } from "~/api/generated";
 import icon from "~/icon.svg";
 import { sentence } from "~/lib/words";
@@ -26,7 +26,7 @@ export function Sidebar({ tenantName, unread }: { tenantName: string; unread: nu
   const me = useMe();
   const [location] = useLocation();
   const here = location.startsWith("/decisions") ? "/" : location;
-  useSubscription(NOTIFICATION_ADDED, { onData: refresh, ignoreResults: true });
+  useSubscription(NOTIFICATION_ADDED, { onData: refreshSoon, ignoreResults: true });
 
   return (
     <header className="sidebar">

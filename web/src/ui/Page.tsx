@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef } from "react";
+import { useLocation } from "wouter";
 
 type Props = {
   title: string;
@@ -10,13 +11,18 @@ type Props = {
 
 export function Page({ title, lead, actions, width, children }: Props) {
   const heading = useRef<HTMLHeadingElement>(null);
+  const [path] = useLocation();
 
-  // What a page load would do: name the tab, and start the keyboard and screen reader at the top.
   useEffect(() => {
     document.title = `${title} · Socratic Inquiry Engine`;
+  }, [title]);
+
+  // As a page load would, start the eye, the keyboard and the screen reader at the top.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new path is the occasion for it.
+  useEffect(() => {
     heading.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
-  }, [title]);
+  }, [path]);
 
   return (
     <div className="page" data-width={width}>
