@@ -83,6 +83,26 @@ FROM passages p JOIN documents d ON d.id = p.document_id
 WHERE p.id = ANY($1)
 """
 
+# With the documents laid end to end, pick k of n is passage k × total ÷ n. Working from the
+# counts means that only the sampled passages are read, however many there are.
+_EVEN_SAMPLE = """
+WITH shelf AS (
+    SELECT d.id, passage_count,
+           sum(passage_count) OVER (ORDER BY d.path, d.id) - passage_count AS before,
+           sum(passage_count) OVER () AS total, least(sum(passage_count) OVER (), $2) AS n
+    FROM documents d JOIN document_indexes ON document_id = d.id
+    WHERE withdrawn_at IS NULL AND passage_count > 0
+      AND ($1::text[] IS NULL OR domain IS NULL OR domain = ANY($1))
+)
+SELECT passage.text
+FROM shelf,
+     generate_series((before * n + total - 1) / total,
+                     ((before + passage_count) * n - 1) / total) k,
+     LATERAL (SELECT text FROM passages
+              WHERE document_id = shelf.id AND position = k * total / n - before LIMIT 1) passage
+ORDER BY k
+"""
+
 
 @dataclass(frozen=True, slots=True)
 class Shelf:
@@ -126,6 +146,10 @@ class Shelf:
 async def shelf(tx: Transaction, as_of: date, domains: DomainScope) -> Shelf:
     sql = "SELECT coalesce(sum(passage_count), 0) FROM document_indexes"
     return Shelf(tx, as_of, domains, await tx.connection.fetchval(sql))
+
+
+async def even_sample(tx: Transaction, domains: DomainScope, size: int) -> list[str]:
+    return [row["text"] for row in await tx.connection.fetch(_EVEN_SAMPLE, domains, size)]
 
 
 async def stale_documents(tx: Transaction, indexer: str) -> list[UUID]:
