@@ -10,8 +10,9 @@ from sie.api.decisions import Decision
 from sie.api.questions import SocraticQuestion
 from sie.api.shared import DecisionId, QuestionId, public_id, resolver, uuid
 from sie.judgments.model import Answer
+from sie.services.answering import AnsweringService, Receipt
 from sie.services.decisions import DecisionService
-from sie.services.inquiry import InquiryService, Receipt
+from sie.services.inquiry import InquiryService
 
 
 @strawberry.input(description="An answer. Sending another revises it, and both stay on the record.")
@@ -111,7 +112,7 @@ class Mutation:
     @resolver
     async def delete_human_judgment(self, info: Info, question_id: QuestionId) -> JudgmentResult:
         """Hide your own answer. It stays in the audit trail."""
-        receipt = await info.context.use(InquiryService).delete_judgment(uuid(question_id))
+        receipt = await info.context.use(AnsweringService).delete(uuid(question_id))
         return JudgmentResult.of(receipt, uuid(question_id))
 
     @resolver

@@ -64,7 +64,7 @@ class Judgment:
     @resolver_as(list[JudgmentRevision])
     async def revisions(self, info: Info) -> list[judgments.Revision]:
         """This answer and those that it replaced, oldest first."""
-        return await info.context.use(InquiryService).revisions(self.record)
+        return await info.context.load(InquiryService, InquiryService.revisions, self.record)
 
     @classmethod
     def of(cls, it: judgments.Judgment) -> Self:

@@ -62,11 +62,15 @@ def with_trade_off(chosen: Scenario, choice: Choice) -> Published:
     )
 
 
-def unresolved_states(chosen: Scenario, choice: Choice) -> tuple[UnresolvedState, ...]:
+def unresolved_states(
+    chosen: Scenario, whole: Content, choice: Choice
+) -> tuple[UnresolvedState, ...]:
+    """`chosen` is what the approver was shown of `whole`. The rest is recorded as open."""
     questions = presentation.unresolved(chosen.content)
     given = {it.question.text: it for it in choice.unresolved}
     if strays := given.keys() - {question.shown for question in questions}:
         raise BadInputError(f"“{min(strays)}” is not one of the scenario's unresolved questions.")
+    questions += tuple(it for it in whole.unresolved if it not in questions)
     states = (given.get(it.shown, UnresolvedState(it)) for it in questions)
     return tuple(
         UnresolvedState(

@@ -4,6 +4,7 @@ Entries commit in another order than they were written, so no number drawn at wr
 a cursor. A position is given only after commit, by one sealer at a time, and has no gaps.
 """
 
+from collections.abc import Sequence
 from uuid import UUID
 
 import asyncpg
@@ -32,6 +33,14 @@ async def tenants_waiting(connection: asyncpg.Connection) -> list[UUID]:
 async def head(tx: Transaction) -> int:
     sql = "SELECT position FROM audit_positions ORDER BY position DESC LIMIT 1"
     return await tx.connection.fetchval(sql) or 0
+
+
+async def decisions_in(tx: Transaction, positions: range, actions: Sequence[str]) -> list[UUID]:
+    sql = """SELECT DISTINCT e.stream_id
+             FROM audit_positions p JOIN audit_trail e ON e.id = p.entry_id
+             WHERE p.position >= $1 AND p.position < $2 AND e.action = ANY($3)"""
+    rows = await tx.connection.fetch(sql, positions.start, positions.stop, actions)
+    return [row["stream_id"] for row in rows]
 
 
 async def seal(tx: Transaction) -> range:

@@ -44,6 +44,13 @@ async def record(
     return entry_id
 
 
+async def ever_wrote(tx: Transaction, stream_id: UUID, table: str, **columns: object) -> bool:
+    """Whether a decision's or tenant's log holds a row with these values."""
+    sql = """SELECT EXISTS (
+                 SELECT FROM audit_trail WHERE stream_id = $1 AND content -> 'written' @> $2)"""
+    return bool(await tx.connection.fetchval(sql, stream_id, {table: [columns]}))
+
+
 async def entry_for_judgment(tx: Transaction, judgment_id: UUID) -> UUID:
     sql = "SELECT id FROM audit_trail WHERE human_judgment_id = $1"
     entry_id: UUID = await tx.connection.fetchval(sql, judgment_id)

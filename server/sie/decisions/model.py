@@ -24,6 +24,10 @@ class DecisionStatus(StrEnum):
     WITHDRAWN = "withdrawn"
     SUPERSEDED = "superseded"
 
+    @property
+    def is_open(self) -> bool:
+        return self in (DecisionStatus.INQUIRY, DecisionStatus.EVALUATION)
+
 
 @dataclass(frozen=True, slots=True)
 class Brief:
@@ -122,7 +126,7 @@ class Decision:
 
     @property
     def is_open(self) -> bool:
-        return self.status in (DecisionStatus.INQUIRY, DecisionStatus.EVALUATION)
+        return self.status.is_open
 
     @property
     def responders(self) -> list[User]:

@@ -1,9 +1,11 @@
 """Where answers to one question give different numbers, or make different choices."""
 
+import math
 import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from sie.judgments.model import Judgment
 from sie.questions.model import Category, Draft, Question
@@ -27,6 +29,9 @@ _BARE_NUMBER = re.compile(
 )
 # Figures this close are one figure, rounded differently.
 _TOLERANCE = 0.1
+_CLAUSE_END = re.compile(r"[.;,:]\s|\b(?:because|since|but|not|over|than)\b", re.IGNORECASE)
+# Each new answer is compared with all the earlier ones.
+_read_once = lru_cache(maxsize=1024)
 
 
 class Difference(StrEnum):
@@ -48,52 +53,68 @@ class Disagreement:
 
     @property
     def unknown(self) -> str:
-        return f"{KIND}:{self.question.unknown}"
+        return unknown_of(self.question)
 
-    def follow_up(self) -> Draft:
-        """It repeats nobody's answer, and cites what its question cites."""
-        parent, pattern = self.question, _FOLLOW_UPS[self.difference]
-        subject = parent.ask.replace("?", "").replace("“", "‘").replace("”", "’")
-        return Draft(
-            unknown=self.unknown,
-            prerequisites=(parent.unknown,),
-            category=Category.ASSUMPTIONS,
-            premise=parent.premise,
-            ask=pattern.format(subject=subject),
-            context_snippets=parent.context_snippets,
-            generated_by=parent.generated_by,
-            kind=KIND,
-            pattern=pattern,
-            required=False,
-        )
+
+def unknown_of(question: Question) -> str:
+    """What the follow-up on a disagreement over this question asks after."""
+    return f"{KIND}:{question.unknown}"
+
+
+def follow_up(parent: Question, difference: Difference) -> Draft:
+    """It repeats nobody's answer, and cites what its question cites."""
+    pattern = _FOLLOW_UPS[difference]
+    subject = parent.ask.replace("?", "").replace("“", "‘").replace("”", "’")
+    return Draft(
+        unknown=unknown_of(parent),
+        prerequisites=(parent.unknown,),
+        category=Category.ASSUMPTIONS,
+        premise=parent.premise,
+        ask=pattern.format(subject=subject),
+        context_snippets=parent.context_snippets,
+        generated_by=parent.generated_by,
+        kind=KIND,
+        pattern=pattern,
+        required=False,
+    )
 
 
 def find(
     question: Question, options: Sequence[str], judgments: Sequence[Judgment]
 ) -> Disagreement | None:
-    """Only a plain difference counts: an answer that cannot be read either way is left out."""
     answers = [judgment for judgment in judgments if not judgment.needs_more_data]
-    if len(answers) < 2 or question.kind == KIND:
+    if (found := among(question, options, [it.response_text for it in answers])) is None:
+        return None
+    difference, texts = found
+    return Disagreement(
+        question, difference, tuple(it for it in answers if it.response_text in texts)
+    )
+
+
+def among(
+    question: Question, options: Sequence[str], texts: Sequence[str]
+) -> tuple[Difference, set[str]] | None:
+    """Only a plain difference counts: an answer that cannot be read either way is left out."""
+    if len(set(texts)) < 2 or question.kind == KIND:
         return None
     sides = _sides(question.ask, options)
     for read in (_yes_or_no, lambda text: _side_taken(text, sides)):
-        if taken := _differing(answers, read):
-            return Disagreement(question, Difference.CHOICES, taken)
-    if differing := _differing_figures(answers, investigation_strategy(question.ask)):
-        return Disagreement(question, Difference.NUMBERS, differing)
+        if taken := _differing(texts, read):
+            return Difference.CHOICES, taken
+    if differing := _differing_figures(texts, investigation_strategy(question.ask)):
+        return Difference.NUMBERS, differing
     return None
 
 
-def _differing(
-    answers: Sequence[Judgment], read: Callable[[str], Hashable | None]
-) -> tuple[Judgment, ...]:
-    taken = {it: side for it in answers if (side := read(it.response_text)) is not None}
-    return tuple(taken) if len(set(taken.values())) > 1 else ()
+def _differing(texts: Sequence[str], read: Callable[[str], Hashable | None]) -> set[str]:
+    taken = {it: side for it in texts if (side := read(it)) is not None}
+    return set(taken) if len(set(taken.values())) > 1 else set()
 
 
 def _yes_or_no(text: str) -> str | None:
-    said = re.match(r"(yes|no)\b(?!\s+\w)", text, re.IGNORECASE)
-    return said[1].lower() if said else None
+    # "No idea" and "no-one" are not a no.
+    said = re.match(r"yes\b|no\b(?![\s-]\w)", text, re.IGNORECASE)
+    return said[0].lower() if said else None
 
 
 def _sides(ask: str, options: Sequence[str]) -> list[set[str]]:
@@ -104,13 +125,18 @@ def _sides(ask: str, options: Sequence[str]) -> list[set[str]]:
 
 
 def _side_taken(text: str, sides: Sequence[set[str]]) -> int | None:
-    said = set(terms(re.split(r"[.;,:]\s|\b(?:because|since|but|not|over)\b", text)[0]))
+    said = _first_clause(text)
     matched = [position for position, side in enumerate(sides) if side & said]
     return matched[0] if len(matched) == 1 else None
 
 
-def _differing_figures(answers: Sequence[Judgment], strategy: Strategy) -> tuple[Judgment, ...]:
-    figures = {it: figure for it in answers if (figure := _figure(it.response_text, strategy))}
+@_read_once
+def _first_clause(text: str) -> frozenset[str]:
+    return frozenset(terms(_CLAUSE_END.split(text, maxsplit=1)[0]))
+
+
+def _differing_figures(texts: Sequence[str], strategy: Strategy) -> set[str]:
+    figures = {it: figure for it in texts if (figure := _figure(it, strategy))}
     units = {unit for unit, _ in figures.values()} - {""}
     for unit in sorted(units) or [""]:
         # A bare number is taken to be in the unit that the others use, if they all use one.
@@ -119,11 +145,12 @@ def _differing_figures(answers: Sequence[Judgment], strategy: Strategy) -> tuple
             for it, f in figures.items()
             if f[0] == unit or (not f[0] and len(units) == 1 and unit != "days")
         }
-        if alike and max(alike.values()) > min(alike.values()) * (1 + _TOLERANCE):
-            return tuple(alike)
-    return ()
+        if alike and not math.isclose(max(alike.values()), min(alike.values()), rel_tol=_TOLERANCE):
+            return set(alike)
+    return set()
 
 
+@_read_once
 def _figure(text: str, strategy: Strategy) -> tuple[str, float] | None:
     found = quantities(text)
     if len(found) == 1 and found[0].measure is Measure.DURATION and found[0].unit in _DAYS:

@@ -42,6 +42,7 @@ class Revision:
     """An answer in a person's own history of one question."""
 
     id: UUID
+    latest_id: UUID
     response_text: str
     needs_more_data: bool
     answered_at: datetime

@@ -5,6 +5,7 @@ import re
 from sie.errors import BadInputError
 from sie.judgments.model import Answer
 from sie.questions.model import Question
+from sie.storage.days import checked_day
 from sie.text import inputs
 from sie.text.terms import words
 
@@ -24,6 +25,7 @@ _INSTEAD = "If you cannot answer yet, choose “I need more data” (needsMoreDa
 def screened(answer: Answer, question: Question) -> str:
     text = inputs.optional_text("userResponse", answer.text)
     if answer.needs_more_data:
+        checked_day("dataDue", answer.data_due)
         return text
     if answer.data_owner_id or answer.data_due:
         raise BadInputError("dataOwnerId and dataDue go only with needsMoreData: true.")

@@ -42,13 +42,15 @@ INSERT INTO human_judgments (
 ) RETURNING *
 """
 
-_HISTORY = """
-SELECT id, response_text, needs_more_data, answered_at FROM human_judgments j
-WHERE decision_id = $1 AND question_id = $2 AND user_id = $3 AND arrival > coalesce((
-    SELECT max(gone.arrival) FROM judgment_events e
-    JOIN human_judgments gone ON gone.id = e.deleted_judgment_id
-    WHERE e.decision_id = $1 AND e.question_id = $2 AND e.user_id = $3), 0)
-ORDER BY arrival
+# Back to the last deletion, which hides all that came before it.
+_HISTORIES = """
+SELECT j.id, latest.id AS latest_id, j.response_text, j.needs_more_data, j.answered_at
+FROM human_judgments latest JOIN human_judgments j USING (decision_id, question_id, user_id)
+WHERE latest.id = ANY($1) AND j.arrival <= latest.arrival AND NOT EXISTS (
+    SELECT FROM judgment_events e JOIN human_judgments gone ON gone.id = e.deleted_judgment_id
+    WHERE (e.decision_id, e.question_id, e.user_id) = (j.decision_id, j.question_id, j.user_id)
+      AND gone.arrival >= j.arrival)
+ORDER BY j.arrival
 """
 
 
@@ -74,8 +76,14 @@ async def delete(tx: Transaction, it: Judgment) -> None:
     )
 
 
-async def history(tx: Transaction, it: Judgment) -> list[Revision]:
-    return await tx.all(Revision, _HISTORY, it.decision_id, it.question_id, it.user.id)
+async def histories(tx: Transaction, latest: Sequence[Judgment]) -> list[Revision]:
+    return await tx.all(Revision, _HISTORIES, [it.id for it in latest])
+
+
+async def ever_answered(tx: Transaction, decision_id: UUID) -> set[UUID]:
+    """The questions that have had an answer, even one since deleted."""
+    sql = "SELECT DISTINCT question_id FROM human_judgments WHERE decision_id = $1"
+    return {row["question_id"] for row in await tx.connection.fetch(sql, decision_id)}
 
 
 async def has_ever_answered(tx: Transaction, decision_id: UUID, user_id: UUID) -> bool:
@@ -91,11 +99,6 @@ async def find_retried(
            WHERE question_id = $1 AND user_id = $2 AND idempotency_key = $3""",
         *(question_id, user_id, idempotency_key),
     )
-
-
-async def any_given(tx: Transaction, decision_id: UUID) -> bool:
-    sql = "SELECT EXISTS (SELECT FROM human_judgments WHERE decision_id = $1)"
-    return bool(await tx.connection.fetchval(sql, decision_id))
 
 
 async def of_decisions(tx: Transaction, decision_ids: Sequence[UUID]) -> list[Judgment]:

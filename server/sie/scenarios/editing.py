@@ -56,21 +56,15 @@ class Edit:
         merged = dict(stored.perspectives)
         for name, text in (self.perspectives or {}).items():
             domain = inputs.required_text("domain", inputs.label("domain", name))
-            shown = {it.domain: it.text for it in presentation.perspectives(seen)}.get(domain, "")
             cited = tuple(it for it in merged.get(domain, ()) if it.attribution)
             # Cited paragraphs that come back with the form must not lose their sources.
-            echoed = {
-                part
-                for part in shown.split("\n\n")
-                if any(part.startswith(it.attribution) for it in cited)
-            }
-            paragraphs = inputs.optional_text("text", text).split("\n\n")
-            own = [
-                it
-                for it in paragraphs
-                if it not in echoed and not presentation.is_placeholder(it, seen)
-            ]
-            merged[domain] = (*cited, Statement("\n\n".join(own))) if any(own) else cited
+            shown = tuple(it for it in seen.perspectives.get(domain, ()) if it.attribution)
+            rest = text
+            for echo in presentation.paragraphs(shown):
+                rest = rest.replace(echo, "")
+            paragraphs = map(str.strip, inputs.optional_text("text", rest).split("\n\n"))
+            own = [it for it in paragraphs if it and not presentation.is_placeholder(it, seen)]
+            merged[domain] = (*cited, Statement("\n\n".join(own))) if own else cited
         inputs.text_list("perspectives", list(merged), inputs.MAX_NAME_CHARS, _MAX_PERSPECTIVES)
         return merged
 

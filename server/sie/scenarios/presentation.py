@@ -36,7 +36,8 @@ def perspectives(content: Content) -> list[Perspective]:
     return [
         Perspective(
             domain,
-            _paragraphs(said) or WORDING["silence"]["perspective"].format(domain=domain),
+            "\n\n".join(paragraphs(said))
+            or WORDING["silence"]["perspective"].format(domain=domain),
             tuple(snippet for statement in said for snippet in statement.snippets),
         )
         for domain in dict.fromkeys((*PERSPECTIVES, *content.perspectives))
@@ -66,7 +67,7 @@ def _asked_of(content: Content, patterns: Sequence[str]) -> list[Statement]:
     return [Statement(pattern.format(title=content.title)) for pattern in patterns]
 
 
-def _paragraphs(said: Statements) -> str:
+def paragraphs(said: Statements) -> list[str]:
     """Sentences from one answer are joined again under their one attribution."""
     runs = groupby(said, key=lambda statement: statement.attribution)
-    return "\n\n".join(Statement(" ".join(it.text for it in run), who).shown for who, run in runs)
+    return [Statement(" ".join(it.text for it in run), who).shown for who, run in runs]

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from uuid import UUID
 
 from sie.access import policy
@@ -37,14 +38,16 @@ class ApprovalService(Service):
                 terms.with_trade_off(it, choice) if it is chosen else terms.published(it)
                 for it in board.scenarios
             ]
-            unresolved = terms.unresolved_states(chosen, choice)
 
             await scenarios.select(tx, chosen.id)
             (whole,) = (
                 it for it in await scenarios.of_decisions(tx, [decision_id]) if it.is_selected
             )
+            current = {judgment.id for judgment in case.all_judgments}
+            content = whole.content.keeping(lambda it: current.issuperset(it.judgment_ids))
+            unresolved = terms.unresolved_states(chosen, content, choice)
             vector = derive(decision_id, paired(case.all_questions, case.all_judgments))
-            frozen = Frozen(whole, case.all_judgments, vector)
+            frozen = Frozen(replace(whole, content=content), case.all_judgments, vector)
             await approvals.add(tx, frozen, self.user.id, justification, published, unresolved)
             await decisions.set_status(tx, decision_id, DecisionStatus.APPROVED)
             event = await Event.record(self, tx, "decision.approved", case.decision)

@@ -11,7 +11,8 @@ from sie.audit import store as audit
 from sie.decisions import store as decisions
 from sie.decisions.model import Collaborator, Decision
 from sie.errors import BadInputError, ConflictError, NotFoundError
-from sie.identity.model import User
+from sie.identity.model import TenantRole, User
+from sie.judgments import store as judgments
 from sie.notifications.model import Kind
 from sie.services import dossier, people, progress
 from sie.services.dossier import Dossier
@@ -20,6 +21,10 @@ from sie.services.events import Event
 from sie.storage.database import Transaction
 
 _ONE_INITIATOR = "A decision has one initiator. Use replaceCollaborator to hand that role on."
+_BY_WEIGHT = (
+    *(CollaboratorRole.INITIATOR, CollaboratorRole.APPROVER, CollaboratorRole.REVIEWER),
+    *(CollaboratorRole.CONTRIBUTOR, CollaboratorRole.OBSERVER),
+)
 
 
 class CollaborationService(Service):
@@ -49,9 +54,11 @@ class CollaborationService(Service):
             successor = await people.existing_user(tx, successor_id)
             if successor_id == user_id:
                 raise BadInputError("Name someone else as the successor.")
-            if case.decision.seat_of(successor) is CollaboratorRole.INITIATOR:
+            held = case.decision.seat_of(successor)
+            if held and _BY_WEIGHT.index(held) < _BY_WEIGHT.index(leaver.role):
                 raise BadInputError(
-                    "The initiator already answers. Remove the collaborator instead."
+                    f"{successor.name} is the {held}, and would lose that role. Name someone "
+                    "else, or remove the collaborator instead."
                 )
             await self._seat(tx, case, successor, leaver.role)
             await decisions.seat(tx, decision_id, user_id, CollaboratorRole.OBSERVER, self.user.id)
@@ -100,10 +107,7 @@ class CollaborationService(Service):
             )
         theirs = case.seen_by(user)
         could_read_answers = (
-            role in RESPONDERS
-            and not theirs.is_responder
-            and any(theirs.is_unsealed(question) for question in theirs.visible_questions)
-            and await decisions.get(tx, policy.decision_scope(user), case.decision.id) is not None
+            role in RESPONDERS and not theirs.is_responder and await _was_unsealed(tx, theirs)
         )
         await decisions.seat(tx, case.decision.id, user.id, role, self.user.id, could_read_answers)
 
@@ -119,6 +123,20 @@ class CollaborationService(Service):
         elif newcomer:
             await event.tell(Kind.QUESTIONS_READY, f"{self.user.name} added you.", [newcomer])
         return decision
+
+
+async def _was_unsealed(tx: Transaction, case: Dossier) -> bool:
+    """Whether the reader could ever read answers. Stepping out and back in must not clear that."""
+    user, decision_id = case.reader, case.decision.id
+    answered = await judgments.ever_answered(tx, decision_id)
+    if not answered:
+        return False
+    if await audit.ever_wrote(tx, tx.tenant_id, "users", id=user.id, role=TenantRole.AUDITOR):
+        return True
+    return answered.issuperset(it.id for it in case.all_questions if it.required) and (
+        await decisions.get(tx, policy.decision_scope(user), decision_id) is not None
+        or await audit.ever_wrote(tx, decision_id, "decision_collaborators", user_id=user.id)
+    )
 
 
 def _seated(decision: Decision, user_id: UUID) -> Collaborator:

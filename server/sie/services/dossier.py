@@ -18,6 +18,7 @@ from sie.identity.model import User
 from sie.judgments import disagreement
 from sie.judgments import store as judgments
 from sie.judgments.disagreement import Disagreement
+from sie.judgments.footing import Footing
 from sie.judgments.model import Judgment
 from sie.questions import store as questions
 from sie.questions.model import Question
@@ -103,8 +104,10 @@ class Dossier:
     @property
     def sees_stances(self) -> bool:
         """A leaning would sway every answer, so it is sealed until all of them are given."""
+        # Someone who can see no question owes none, but has not answered either.
+        is_done = not self.awaited and bool(self.own_answers or self.is_fully_answered)
         return policy.may_read_inquiry(self.reader) and policy.may_see_others_answers(
-            self.reader, self.seat, has_answered=not self.awaited, gate_open=self.is_fully_answered
+            self.reader, self.seat, has_answered=is_done, gate_open=self.is_fully_answered
         )
 
     def progress(self) -> list[tuple[User, list[Question], list[Question]]]:
@@ -202,15 +205,22 @@ class Dossier:
             for question in self.visible_questions
             if question.id in self.own_answers
         }
-        return next_to_ask(self.visible_questions, resolved)
+        # A revision or a deletion may have ended the disagreement that a follow-up is about.
+        disputed = {it.unknown for it in self.disagreements}
+        worth_asking = [
+            it
+            for it in self.visible_questions
+            if it.kind != disagreement.KIND or it.unknown in disputed
+        ]
+        return next_to_ask(worth_asking, resolved)
 
 
 def no_such_question() -> NotFoundError:
     return NotFoundError("There is no such question. It may have been retired by a regeneration.")
 
 
-def require_open(decision: Decision) -> None:
-    if not decision.is_open:
+def require_open(decision: Decision | Footing) -> None:
+    if not decision.status.is_open:
         raise ConflictError(f"The decision is {decision.status}, so its record is closed.")
 
 

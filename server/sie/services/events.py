@@ -24,7 +24,7 @@ ACTIONS = frozenset(
     for subject, verbs in {
         "decision": "opened status_changed tagged untagged approved withdrawn superseded",
         "questions": "generated regenerated",
-        "question": "added rated tagged untagged",
+        "question": "rated tagged untagged",
         "judgment": "captured deleted",
         "stance": "recorded",
         "state_vector": "stored",

@@ -1,20 +1,21 @@
 """The inquiry: five questions, people's answers, and the state that those add up to."""
 
-from dataclasses import astuple, dataclass, replace
+from collections import defaultdict
+from collections.abc import Sequence
 from uuid import UUID
 
 from sie.access import policy
 from sie.audit import store as audit
 from sie.decisions import store as decisions
 from sie.decisions.model import Description
-from sie.errors import BadInputError, ConflictError, NotFoundError
+from sie.errors import BadInputError, ConflictError
 from sie.judgments import store as judgments
 from sie.judgments.model import Answer, Judgment, Revision
-from sie.judgments.screening import screened
 from sie.notifications.model import Kind
 from sie.questions import store as questions
-from sie.questions.model import Category, Diagnostic, Question
-from sie.services import dossier, people, progress, state_vectors
+from sie.questions.model import Diagnostic
+from sie.services import dossier
+from sie.services.answering import AnsweringService, Receipt
 from sie.services.dossier import Dossier
 from sie.services.drafting import DraftingService
 from sie.services.engine import Service
@@ -22,12 +23,6 @@ from sie.services.events import Event
 from sie.state.model import StateVector
 from sie.storage.database import Transaction
 from sie.text import inputs
-
-
-@dataclass(frozen=True, slots=True)
-class Receipt:
-    audit_entry_id: UUID
-    decision_id: UUID
 
 
 class InquiryService(Service):
@@ -66,22 +61,8 @@ class InquiryService(Service):
     async def capture_human_judgment(
         self, question_id: UUID, answer: Answer, idempotency_key: str | None
     ) -> Receipt:
-        key = inputs.optional_text("idempotencyKey", idempotency_key, inputs.MAX_NAME_CHARS) or None
-        async with self.writing() as tx:
-            case, question = await dossier.open_question_to_write(tx, self.user, question_id)
-            policy.require_responder(self.user, case.seat)
-            answer = replace(answer, text=screened(answer, question))
-            if key and (entry_id := await self._retried(tx, question, answer, key)):
-                return Receipt(entry_id, question.decision_id)
-            dossier.require_open(case.decision)
-            if answer.data_owner_id:
-                await people.existing_user(tx, answer.data_owner_id)
-            seated = case.decision.collaborator(self.user.id)
-            joined_unsealed = bool(seated and seated.joined_unsealed)
-            await judgments.add(tx, question, self.user.id, answer, key, joined_unsealed)
-            entry_id = await audit.record(tx, "judgment.captured", self.user.id, case.decision.id)
-            await self._after_change(tx, case.decision.id, question)
-        return Receipt(entry_id, question.decision_id)
+        answering = AnsweringService(self.engine, self.user)
+        return await answering.capture(question_id, answer, idempotency_key)
 
     async def calculate_problem_state_vector(self, decision_id: UUID) -> StateVector | None:
         return (await self.open(decision_id)).state_vector
@@ -96,21 +77,12 @@ class InquiryService(Service):
             entry_id = await audit.record(tx, "question.rated", self.user.id, case.decision.id)
         return Receipt(entry_id, question.decision_id)
 
-    async def delete_judgment(self, question_id: UUID) -> Receipt:
-        async with self.writing() as tx:
-            case, question = await dossier.open_question_to_write(tx, self.user, question_id)
-            policy.require_responder(self.user, case.seat)
-            dossier.require_open(case.decision)
-            if (own := case.own_answers.get(question_id)) is None:
-                raise NotFoundError("You have no answer to this question.")
-            await judgments.delete(tx, own)
-            entry_id = await audit.record(tx, "judgment.deleted", self.user.id, case.decision.id)
-            await self._after_change(tx, case.decision.id, question)
-        return Receipt(entry_id, question.decision_id)
-
-    async def revisions(self, judgment: Judgment) -> list[Revision]:
+    async def revisions(self, latest: Sequence[Judgment]) -> list[list[Revision]]:
+        found = defaultdict(list)
         async with self.reading() as tx:
-            return await judgments.history(tx, judgment)
+            for revision in await judgments.histories(tx, latest):
+                found[revision.latest_id].append(revision)
+        return [found[judgment.id] for judgment in latest]
 
     async def open(self, decision_id: UUID) -> Dossier:
         policy.require_inquiry_reader(self.user)
@@ -142,16 +114,6 @@ class InquiryService(Service):
         await event.tell(Kind.QUESTIONS_READY, "The questions are ready.", case.decision.responders)
         return case
 
-    async def _after_change(self, tx: Transaction, decision_id: UUID, question: Question) -> None:
-        """What follows from an answer given or deleted."""
-        case = await dossier.open_one(tx, self.user, decision_id)
-        for found in case.disagreements:
-            if found.question.id == question.id and not case.follow_up_on(found):
-                await questions.add(tx, decision_id, [found.follow_up()], len(Category))
-                await audit.record(tx, "question.added", None, decision_id)
-        await progress.keep_status(self, tx, case)
-        await state_vectors.refresh_later(tx, decision_id)
-
     async def _find(self, external_ref: str | None) -> Dossier | None:
         if external_ref is None:
             return None
@@ -163,16 +125,6 @@ class InquiryService(Service):
         case = await dossier.open_one(tx, self.user, decision_id)
         policy.require_initiator(self.user, case.seat)
         dossier.require_open(case.decision)
-        if await judgments.any_given(tx, decision_id):
+        if await judgments.ever_answered(tx, decision_id):
             raise ConflictError("The questions cannot change once someone has answered one.")
         return case
-
-    async def _retried(
-        self, tx: Transaction, question: Question, answer: Answer, key: str
-    ) -> UUID | None:
-        earlier = await judgments.find_retried(tx, question.id, self.user.id, key)
-        if earlier is None:
-            return None
-        if tuple(earlier)[1:] != astuple(answer):
-            raise ConflictError("This idempotencyKey was used for another answer. Send a new key.")
-        return await audit.entry_for_judgment(tx, earlier["id"])

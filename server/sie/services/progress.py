@@ -16,19 +16,30 @@ from sie.services.engine import Service
 from sie.services.events import Event
 from sie.storage.database import Transaction
 
-_NEWS = {
-    DecisionStatus.EVALUATION: "The inquiry is complete, and the scenarios are open.",
-    DecisionStatus.INQUIRY: "A required question needs an answer again.",
-}
+
+async def keep_status(service: Service, tx: Transaction, decision_id: UUID) -> None:
+    """After an answer is given or deleted."""
+    case = await dossier.open_one(tx, service.user, decision_id)
+    if case.is_fully_answered:
+        news = "Every required question has an answer."
+        await _move(service, tx, case, DecisionStatus.EVALUATION, news)
+    elif not case.may_skip_gate:
+        news = "A required question needs an answer again."
+        await _move(service, tx, case, DecisionStatus.INQUIRY, news)
 
 
-async def keep_status(service: Service, tx: Transaction, case: Dossier) -> None:
-    is_through = case.is_fully_answered or case.may_skip_gate
-    status = DecisionStatus.EVALUATION if is_through else DecisionStatus.INQUIRY
+async def begin_evaluation(service: Service, tx: Transaction, case: Dossier) -> None:
+    """A decision that skips the gate moves on with its first scenario."""
+    await _move(service, tx, case, DecisionStatus.EVALUATION, "Its scenarios are being weighed.")
+
+
+async def _move(
+    service: Service, tx: Transaction, case: Dossier, status: DecisionStatus, news: str
+) -> None:
     if status is not case.decision.status:
         await decisions.set_status(tx, case.decision.id, status)
         event = await Event.record(service, tx, "decision.status_changed", case.decision)
-        await event.announce(Kind.STATUS_CHANGE, _NEWS[status])
+        await event.announce(Kind.STATUS_CHANGE, news)
 
 
 async def require_answerable(tx: Transaction, actor: User, decision_ids: Sequence[UUID]) -> None:

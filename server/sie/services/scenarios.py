@@ -83,7 +83,7 @@ class ScenarioService(Service):
             )
             event = await Event.record(self, tx, "scenario.added", board.case.decision)
             await event.announce(Kind.SCENARIO_ADDED, f"{self.user.name} added a scenario.")
-            await progress.keep_status(self, tx, board.case)
+            await progress.begin_evaluation(self, tx, board.case)
             return (await boards.show(tx, board.case)).scenario(scenario_id)
 
     async def revise(self, scenario_id: UUID, edit: Edit) -> Scenario:
@@ -93,8 +93,10 @@ class ScenarioService(Service):
                 it for it in await scenarios.of_decisions(tx, [decision_id]) if it.id == scenario_id
             )
             content = edit.applied_to(stored.content, board.scenario(scenario_id).content)
-            await scenarios.reword(tx, scenario_id, content, self.user.id)
-            await audit.record(tx, "scenario.revised", self.user.id, decision_id)
+            # A revised scenario takes in no more answers, so a form saved untouched is not one.
+            if content != stored.content:
+                await scenarios.reword(tx, scenario_id, content, self.user.id)
+                await audit.record(tx, "scenario.revised", self.user.id, decision_id)
             return (await boards.show(tx, board.case)).scenario(scenario_id)
 
     async def assess(
@@ -168,7 +170,7 @@ class ScenarioService(Service):
         event = await Event.record(self, tx, "scenarios.generated", decision)
         if not earlier:
             await event.announce(Kind.SCENARIO_ADDED, "The scenarios are ready.")
-        await progress.keep_status(self, tx, case)
+        await progress.begin_evaluation(self, tx, case)
 
     @asynccontextmanager
     async def _editing(self, decision_id: UUID) -> AsyncIterator[tuple[Transaction, Board]]:

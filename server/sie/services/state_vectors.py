@@ -3,6 +3,7 @@
 from datetime import timedelta
 from uuid import UUID
 
+from sie.audit import sealing
 from sie.audit import store as audit
 from sie.judgments import store as judgments
 from sie.llm.embeddings import unit
@@ -19,8 +20,10 @@ JOB = "refresh_state_vector"
 _DELAY = timedelta(seconds=0.5)
 
 
-async def refresh_later(tx: Transaction, decision_id: UUID) -> None:
-    await jobs.enqueue(tx, JOB, decision_id, delay=_DELAY)
+async def refresh_later(tx: Transaction, positions: range) -> None:
+    """One job for each decision whose answers changed in this stretch of the log."""
+    changed = await sealing.decisions_in(tx, positions, ("judgment.captured", "judgment.deleted"))
+    await jobs.enqueue(tx, JOB, *changed, delay=_DELAY)
 
 
 async def refresh(engine: Engine, tenant_id: UUID, decision_id: UUID) -> None:

@@ -38,6 +38,7 @@ class WebhookService(Service):
             )
         secret = webhooks.new_secret()
         async with self.writing() as tx:
+            await tx.lock(tx.tenant_id)
             if len(await webhook_store.active(tx)) >= MAX_WEBHOOKS:
                 raise LimitExceededError(f"A tenant can have {MAX_WEBHOOKS} webhooks.")
             webhook = await webhook_store.add(tx, url, sorted(set(actions)), secret)

@@ -1,6 +1,7 @@
 """Work done after a commit. A job holds only IDs, and is rolled back with its transaction."""
 
 import asyncio
+import secrets
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import timedelta
 from uuid import UUID
@@ -12,6 +13,7 @@ from pgqueuer.errors import RetryRequested
 from tenacity import RetryCallState, retry, retry_if_exception_type, wait_exponential
 
 from sie.storage.database import Transaction
+from sie.storage.lanes import Lanes, StalledError
 
 Handler = Callable[[UUID, UUID], Awaitable[None]]
 """Takes the tenant and the subject. It may run more than once."""
@@ -52,7 +54,7 @@ async def work(url: str, handlers: Mapping[str, Handler]) -> None:
         for name, handler in handlers.items():
             manager.entrypoint(name)(_with_backoff(handler))
         running = asyncio.create_task(
-            manager.run(dequeue_timeout=timedelta(seconds=5), batch_size=4, max_concurrent_tasks=8)
+            manager.run(dequeue_timeout=timedelta(seconds=5), batch_size=8, max_concurrent_tasks=64)
         )
         try:
             await asyncio.shield(running)
@@ -63,18 +65,30 @@ async def work(url: str, handlers: Mapping[str, Handler]) -> None:
         await connection.close()
 
 
+def _delay(attempts: int) -> timedelta:
+    """Spread out, or a burst that failed together would come back together."""
+    least = min(timedelta(seconds=3 ** min(attempts, MAX_ATTEMPTS)), _MAX_DELAY)
+    return least * secrets.SystemRandom().uniform(1, 2)
+
+
 def _with_backoff(handler: Handler) -> Callable[[Job], Awaitable[None]]:
+    lanes = Lanes()
+
     async def run(job: Job) -> None:
         assert job.payload is not None
+        tenant_id, subject_id = UUID(bytes=job.payload[:16]), UUID(bytes=job.payload[16:])
         try:
-            await handler(UUID(bytes=job.payload[:16]), UUID(bytes=job.payload[16:]))
+            async with lanes.turn(tenant_id):
+                await handler(tenant_id, subject_id)
+        except StalledError:
+            # It has not been tried, so this is never its last attempt.
+            raise RetryRequested(delay=_delay(job.attempts), reason="stalled") from None
         except Exception as fault:
             # Only the type goes on: the queue's log is shared, and a message may quote a tenant.
             reason = type(fault).__name__
             log.warning("job_failed", job=job.entrypoint, attempt=job.attempts + 1, fault=reason)
             if job.attempts + 1 >= MAX_ATTEMPTS:
                 raise RuntimeError(reason) from None
-            delay = min(timedelta(seconds=3**job.attempts), _MAX_DELAY)
-            raise RetryRequested(delay=delay, reason=reason) from None
+            raise RetryRequested(delay=_delay(job.attempts), reason=reason) from None
 
     return run
