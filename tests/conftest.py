@@ -34,6 +34,17 @@ async def server(settings):
 
 
 @pytest.fixture
+def configure(server, monkeypatch):
+    """Change the running server's settings, for one test."""
+
+    def change(**settings):
+        changed = server.engine.settings.model_copy(update=settings)
+        monkeypatch.setitem(vars(server.engine), "settings", changed)
+
+    return change
+
+
+@pytest.fixture
 async def tenant(server):
     return await Tenant.create(server)
 

@@ -8,47 +8,31 @@ from tests.support.client import (
     QUESTIONS,
     RATE,
     RELABEL,
+    SEAT,
     WITHDRAW,
     Client,
     Error,
     answer_to,
 )
-from tests.support.operations import MUTATIONS, QUERIES, Estate
 from tests.support.samples import MEMO
-
-ADMIN_ONLY = {"tokens", "createUser", "createToken", "revokeToken", "setDefaultQuestions"}
-FOR_ANYONE = {"me", "decisions", "assessQuestion"}
-SEATED = {"captureHumanJudgment", "regenerateSocraticQuestions"}
-ALLOWED = {
-    "EXECUTIVE": {*QUERIES, *MUTATIONS} - ADMIN_ONLY - SEATED,
-    "PLANNER": {*FOR_ANYONE, "document", "documents", "defaultQuestions"},
-    "AUDITOR": set(QUERIES) - ADMIN_ONLY,
-    "VIEWER": FOR_ANYONE,
-}
-
-
-@pytest.mark.parametrize("role", ALLOWED)
-async def test_what_each_role_may_do_with_someone_elses_work(tenant, role):
-    estate = await Estate.of(tenant)
-    outcomes = await estate.outcomes(await tenant.add_user(role), QUERIES | MUTATIONS)
-    assert {name for name, code in outcomes.items() if code is None} == ALLOWED[role]
-    assert set(outcomes.values()) <= {None, "FORBIDDEN", "NOT_FOUND"}
 
 
 @pytest.mark.parametrize("role", ["VIEWER", "AUDITOR"])
 async def test_readers_neither_upload_nor_answer_even_when_seated(tenant, admin, role):
     decision = await admin.open_decision()
-    reader = await tenant.seat(decision, await tenant.add_user(role))
+    reader = await tenant.seat(decision, await tenant.add_user(role), "OBSERVER")
+    promoted = await admin.outcome(SEAT, id=decision.id, user=reader.id, role="REVIEWER")
+    assert promoted == "BAD_USER_INPUT"
     response = await reader.post("/documents", files={"file": ("memo.md", MEMO.encode())})
     assert (response.status_code, Error.of(response).code) == (403, "FORBIDDEN")
     assert (await reader.error(CAPTURE, input=answer_to(decision.questions[0]))).code == "FORBIDDEN"
 
 
-async def test_a_viewer_sees_approved_decisions_without_their_questions(tenant, admin, app_sql):
+async def test_a_viewer_sees_approved_decisions_without_their_questions(tenant, admin):
     decision, viewer = await admin.open_decision(), await tenant.add_user("VIEWER")
     listing = "{ decisions { edges { node { id questions { ask } } } } }"
     assert await viewer.query(listing) == {"edges": []}
-    await app_sql.execute("UPDATE decisions SET status = 'approved'")
+    await admin.approve(decision)
     assert (await viewer.query(listing))["edges"] == [
         {"node": {"id": decision.id, "questions": []}}
     ]

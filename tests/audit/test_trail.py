@@ -11,13 +11,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sie.audit.content import as_json, content_hash
+from sie.services.events import ACTIONS
 from sie.storage.codec import dump
+from tests.support.client import ROUTINE_MAY_SKIP
 from tests.support.operations import MUTATIONS, Estate
-from tests.support.server import eventually
 
 RECORDS = """tenants users api_tokens documents document_versions decisions decision_collaborators
     question_sets socratic_questions default_questions human_judgments judgment_events
-    problem_state_vectors"""
+    problem_state_vectors decision_collaborator_preferences stances comments tags decision_tags
+    socratic_question_tags scenarios decision_scenarios scenario_runs scenario_reveals approvals
+    webhooks"""
+JSONB_COLUMNS = """SELECT attname FROM pg_attribute
+    WHERE attrelid = $1::text::regclass AND atttypid = 'jsonb'::regtype"""
 
 
 async def checked_trail(sql):
@@ -34,18 +39,33 @@ async def checked_trail(sql):
 async def test_every_row_that_any_mutation_writes_is_in_a_hashed_entry(tenant, app_sql):
     estate = await Estate.of(tenant)
     assert await estate.outcomes(tenant.admin, MUTATIONS) == dict.fromkeys(MUTATIONS)
-    await eventually(lambda: app_sql.fetchval("SELECT count(*) FROM problem_state_vectors"))
+    await tenant.settled()
     written = [json.loads(it["content"])["written"] for it in await checked_trail(app_sql)]
     for table in RECORDS.split():
         audited = [row for entry in written for row in entry.get(table, ())]
         rows = await app_sql.fetch(f"TABLE {table}")
         assert rows, table
+        jsonb = {it["attname"] for it in await app_sql.fetch(JSONB_COLUMNS, table)}
         for row in map(as_json, rows):
             # This connection leaves jsonb as text, so only the other columns are compared.
             assert any(
-                all(row[name] == it for name, it in entry.items() if not isinstance(it, list))
-                for entry in audited
+                all(row[name] == entry[name] for name in entry.keys() - jsonb) for entry in audited
             ), (table, row)
+
+
+async def test_the_actions_that_webhooks_can_ask_for_are_those_that_are_written(
+    tenant, admin, app_sql
+):
+    await admin.query(ROUTINE_MAY_SKIP)
+    await admin.synthesise(await admin.open_decision("Weekly reorder of gloves"))
+    await tenant.settled()
+    estate = await Estate.of(tenant)
+    await estate.outcomes(admin, MUTATIONS)
+    for name in ("tagDecision", "tagQuestion"):
+        await admin.query(estate.call(name).replace("tagId", "tagged: false, tagId"))
+    await tenant.settled()
+    written = await app_sql.fetch("SELECT action FROM audit_trail WHERE stream_id <> tenant_id")
+    assert {it["action"] for it in written} == ACTIONS
 
 
 async def test_concurrent_writers_leave_no_gap(tenant, admin, app_sql):

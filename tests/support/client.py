@@ -32,6 +32,7 @@ CREATE_USER = "mutation ($input: UserInput!) { createUser(input: $input) { userI
 
 UPDATE_USER = """mutation ($id: ID!, $role: TenantRole, $domains: [String!], $active: Boolean) {
     updateUser(userId: $id, role: $role, domains: $domains, active: $active) { id } }"""
+ROUTINE_MAY_SKIP = "mutation { updateTenant(routineMaySkipGate: true) { id } }"
 SEAT = """mutation ($id: ID!, $user: ID!, $role: CollaboratorRole!) {
     addCollaborator(decisionId: $id, userId: $user, role: $role) { id } }"""
 UNSEAT = """mutation ($id: ID!, $user: ID!) {
@@ -93,12 +94,12 @@ class Decision:
 @dataclass
 class Client:
     http: httpx.AsyncClient
-    token: str
+    token: str | None
     id: str | None = None
 
     async def post(self, path, headers=None, **request):
-        headers = {"Authorization": f"Bearer {self.token}", **(headers or {})}
-        return await self.http.post(path, headers=headers, **request)
+        credential = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        return await self.http.post(path, headers=credential | (headers or {}), **request)
 
     async def send(self, query, /, **variables):
         return await self.post("/graphql", json={"query": query, "variables": variables})

@@ -1,68 +1,190 @@
-"""A valid call of every operation. A new one must be added here, and is then held to every rule."""
+"""A valid call of every operation, and who may make it. A new one must be added here."""
 
 from dataclasses import dataclass
 from string import Template
 
-from tests.support.client import Decision
+from tests.support.client import REPLACE, SAVE_TAG, Decision, Error
 from tests.support.samples import MEMO
+from tests.support.sockets import subscribed
+from tests.support.tenant import Tenant
 
+# A tenant role stands for someone with no part in the decision, and a seat for a Planner in it.
+TENANT_ROLES = {"ADMIN", "EXECUTIVE", "PLANNER", "VIEWER", "AUDITOR"}
+RESPONDERS = {"INITIATOR", "REVIEWER", "APPROVER"}
+EDITORS = {*RESPONDERS, "CONTRIBUTOR"}
+SEATS = {*EDITORS, "OBSERVER"}
+ANYONE = TENANT_ROLES | SEATS
+ADMIN, LEADERS = {"ADMIN"}, {"ADMIN", "EXECUTIVE"}
+BUT_VIEWERS = ANYONE - {"VIEWER"}
+WRITERS = BUT_VIEWERS - {"AUDITOR"}
+READERS = BUT_VIEWERS - {"PLANNER"}
+PARTICIPANTS = LEADERS | EDITORS
+MANAGERS = {"ADMIN", "INITIATOR", "APPROVER"}
+APPROVERS = {"APPROVER", "INITIATOR"}  # The initiator, as no approver is named.
+
+SUBSCRIPTIONS = {
+    "notificationAdded": (ANYONE, "{ id }"),
+    "decisionChanged": (READERS, '(decisionId: "$decision") { id }'),
+}
 QUERIES = {
-    "me": "{ id email }",
-    "tokens": '(userId: "$user") { id }',
-    "document": '(documentId: "$document") { text }',
-    "documents": "{ edges { node { id text } } }",
-    "decision": '(decisionId: "$decision") { title }',
-    "decisions": "{ edges { node { id title } } }",
-    "evidence": '(decisionId: "$decision") { text }',
-    "socraticQuestions": '(decisionId: "$decision") { ask }',
-    "nextQuestion": '(decisionId: "$decision") { ask }',
-    "questionDiagnostics": '(decisionId: "$decision") { ask }',
-    "problemStateVector": '(decisionId: "$decision") { id }',
-    "assessQuestion": '(text: "Who pays?") { acceptable }',
-    "defaultQuestions": '(decisionType: "sop") { ask }',
-    "analyzeGaps": '(decisionId: "$decision") { simple }',
+    "me": (ANYONE, "{ id email }"),
+    "tenant": (ANYONE, "{ name }"),
+    "users": (BUT_VIEWERS, "{ id }"),
+    "domains": (BUT_VIEWERS, ""),
+    "tokens": (ADMIN, '(userId: "$user") { id }'),
+    "document": (BUT_VIEWERS, '(documentId: "$document") { text }'),
+    "documents": (BUT_VIEWERS, "{ edges { node { id text } } }"),
+    "conceptMap": (BUT_VIEWERS, "{ simple }"),
+    "decision": (READERS, '(decisionId: "$decision") { title }'),
+    "decisions": (ANYONE, "{ edges { node { id title } } }"),
+    "exportDecision": (READERS, '(decisionId: "$decision")'),
+    "exportDecisions": (ANYONE, ""),
+    "tags": (ANYONE, "{ name }"),
+    "evidence": (READERS, '(decisionId: "$decision") { text }'),
+    "socraticQuestions": (READERS, '(decisionId: "$decision") { ask }'),
+    "nextQuestion": (READERS, '(decisionId: "$decision") { ask }'),
+    "questionDiagnostics": (READERS, '(decisionId: "$decision") { ask }'),
+    "problemStateVector": (READERS, '(decisionId: "$decision") { id }'),
+    "scenarios": (READERS, '(decisionId: "$decision") { title }'),
+    "scenarioTemplates": (BUT_VIEWERS, "{ title }"),
+    "approvalPreview": (APPROVERS, '(decisionId: "$decision") { title }'),
+    "notifications": (ANYONE, "{ edges { node { message } } }"),
+    "unreadNotificationCount": (ANYONE, ""),
+    "changes": (READERS, '(decisionId: "$decision") { changes { action } }'),
+    "webhooks": (ADMIN, "{ url deliveries { id } }"),
+    "assessQuestion": (ANYONE, '(text: "Who pays?") { acceptable }'),
+    "defaultQuestions": (BUT_VIEWERS, '(decisionType: "sop") { ask }'),
+    "analyzeGaps": (READERS, '(decisionId: "$decision") { simple }'),
 }
 # In an order in which they all succeed.
 MUTATIONS = {
-    "createUser": '(input: {email: "new@example.com", name: "New", role: VIEWER}) { userId }',
-    "createToken": '(name: "Spare", userId: "$user") { tokenId }',
-    "revokeToken": '(tokenId: "$token") { id }',
-    "setDefaultQuestions": """(decisionType: "sop",
-        questions: [{category: PERSPECTIVES, ask: "Who runs the night shift?"}]) { ask }""",
-    "updateDocument": '(documentId: "$document", input: {severity: "low"}) { id }',
-    "withdrawDocument": '(documentId: "$document") { id }',
-    "generateSocraticQuestions": '(input: {decisionId: "$decision"}) { id }',
-    "flagImpactfulQuestion": '(questionId: "$question", impactRating: 3) { success }',
-    "captureHumanJudgment": '(input: {questionId: "$question", userResponse: "No"}) { success }',
-    "regenerateSocraticQuestions": '(decisionId: "$unanswered") { id }',
+    "updateTenant": (ADMIN, '(name: "Renamed (fictional)") { name }'),
+    "createUser": (ADMIN, '(input: {email: "n@example.com", name: "N", role: VIEWER}) { userId }'),
+    "updateUser": (ADMIN, '(userId: "$colleague", domains: ["supply"]) { id }'),
+    "createToken": (ADMIN, '(name: "Spare", userId: "$user") { tokenId }'),
+    "revokeToken": (ADMIN, '(tokenId: "$token") { id }'),
+    "createSignInLink": (ADMIN, '(userId: "$colleague") { url }'),
+    "createWebhook": (ADMIN, '(url: "$own_url", actions: ["gate.skipped"]) { webhook { id } }'),
+    "deleteWebhook": (ADMIN, '(webhookId: "$webhook")'),
+    "setDefaultQuestions": (
+        ADMIN,
+        """(decisionType: "sop",
+            questions: [{category: PERSPECTIVES, ask: "Who runs the night shift?"}]) { ask }""",
+    ),
+    "updateDocument": (LEADERS, '(documentId: "$document", input: {severity: "low"}) { id }'),
+    "withdrawDocument": (LEADERS, '(documentId: "$document") { id }'),
+    "saveTag": (WRITERS, '(name: "Q4") { id }'),
+    "saveScenarioTemplate": (WRITERS, '(templateId: "$template", input: {title: "Hold"}) { id }'),
+    "markNotificationsRead": (ANYONE, ""),
+    "generateSocraticQuestions": (READERS & WRITERS, '(input: {decisionId: "$decision"}) { id }'),
+    "regenerateSocraticQuestions": ({"INITIATOR"}, '(decisionId: "$unanswered") { id }'),
+    "addCollaborator": (
+        MANAGERS,
+        '(decisionId: "$decision", userId: "$colleague", role: REVIEWER) { id }',
+    ),
+    "replaceCollaborator": (
+        MANAGERS,
+        '(decisionId: "$decision", userId: "$colleague", successorId: "$deputy") { id }',
+    ),
+    "remindResponders": (MANAGERS, '(decisionId: "$decision") { id }'),
+    "removeCollaborator": (MANAGERS, '(decisionId: "$decision", userId: "$deputy") { id }'),
+    "setNotificationPreferences": (
+        SEATS,
+        '(decisionId: "$decision", notifyOnNewComment: false) { id }',
+    ),
+    "addComment": (PARTICIPANTS, '(decisionId: "$decision", text: "Noted") { id }'),
+    "tagDecision": (PARTICIPANTS, '(decisionId: "$decision", tagId: "$tag") { id }'),
+    "tagQuestion": (PARTICIPANTS, '(questionId: "$question", tagId: "$tag") { id }'),
+    "flagImpactfulQuestion": (
+        PARTICIPANTS,
+        '(questionId: "$question", impactRating: 3) { success }',
+    ),
+    "deleteHumanJudgment": (RESPONDERS, '(questionId: "$question") { success }'),
+    "captureHumanJudgment": (
+        RESPONDERS,
+        '(input: {questionId: "$question", userResponse: "No"}) { success }',
+    ),
+    "recordStance": (RESPONDERS, '(decisionId: "$decision", moment: AFTER, confidence: 7) { id }'),
+    "generateScenarios": (PARTICIPANTS, '(decisionId: "$decision") { id }'),
+    "addScenario": (EDITORS, '(decisionId: "$decision", templateId: "$template") { id }'),
+    "reviseScenario": (EDITORS, '(scenarioId: "$scenario", input: {title: "Go"}) { id }'),
+    "assessScenario": (EDITORS, '(scenarioId: "$scenario", riskScore: 2) { id }'),
+    "approveDecision": (
+        APPROVERS,
+        '(input: {decisionId: "$decision", scenarioId: "$scenario", justification: "So"}) { id }',
+    ),
+    "supersedeDecision": (MANAGERS, '(decisionId: "$decision", successorId: "$unanswered") { id }'),
+    "withdrawDecision": (MANAGERS, '(decisionId: "$unanswered", reason: "Not needed") { id }'),
 }
+ROOTS = {"subscription": SUBSCRIPTIONS, "query": QUERIES, "mutation": MUTATIONS}
+EVERY = SUBSCRIPTIONS | QUERIES | MUTATIONS
 
 
 @dataclass
 class Estate:
-    """One of everything that an operation can name."""
+    """One of everything that an operation can name. The tenant's first Admin made it all."""
 
+    tenant: Tenant
     ids: dict[str, str]
     decision: Decision
+    unanswered: Decision
 
     @classmethod
     async def of(cls, tenant):
         admin = tenant.admin
         document = await admin.upload("memo.md", MEMO, key="feed", date="2024-04-01")
         decision = await admin.open_decision(externalRef="erp-1")
+        estate = cls(tenant, {}, decision, await admin.open_decision())
+        await admin.answer_all(decision)
+        hook = await admin.query(estate.call("createWebhook"))
+        template = 'mutation { saveScenarioTemplate(input: {title: "Wait"}) { id } }'
         spare = await admin.query('mutation { createToken(name: "Spare") { tokenId } }')
-        ids = {"user": admin.id, "token": spare["tokenId"], "document": document["id"]}
-        ids |= {"decision": decision.id, "question": decision.questions[0]["id"]}
-        return cls(ids | {"unanswered": (await admin.open_decision()).id}, decision)
+        estate.ids = {
+            "user": admin.id,
+            "colleague": (await tenant.add_user("PLANNER")).id,
+            "deputy": (await tenant.add_user("PLANNER")).id,
+            "token": spare["tokenId"],
+            "document": document["id"],
+            "decision": decision.id,
+            "unanswered": estate.unanswered.id,
+            "question": decision.questions[0]["id"],
+            "scenario": (await admin.synthesise(decision))[0]["id"],
+            "template": (await admin.query(template))["id"],
+            "tag": (await admin.query(SAVE_TAG, name="Coatings"))["id"],
+            "webhook": hook["webhook"]["id"],
+        }
+        return estate
+
+    async def person(self, role):
+        """Someone of this tenant role or seat. A responder has passed the gate."""
+        admin = self.tenant.admin
+        user = await self.tenant.add_user(role if role in TENANT_ROLES else "PLANNER")
+        for decision in (self.decision, self.unanswered):
+            if role == "INITIATOR":
+                await admin.query(REPLACE, id=decision.id, user=admin.id, successor=user.id)
+            elif role in SEATS:
+                await admin.seat(decision, user, role)
+        if role in RESPONDERS:
+            await user.answer_all(self.decision)
+        return user
 
     def call(self, name):
-        kind = "query" if name in QUERIES else "mutation"
-        return f"{kind} {{ {name} {Template((QUERIES | MUTATIONS)[name]).substitute(self.ids)} }}"
+        kind = next(kind for kind, table in ROOTS.items() if name in table)
+        rest = Template(EVERY[name][1]).substitute(
+            self.ids, own_url=f"{self.tenant.server.url}/healthz"
+        )
+        return f"{kind} {{ {name} {rest} }}"
+
+    async def refusal(self, user, name):
+        """The operation's error, or None where it succeeds."""
+        if name in SUBSCRIPTIONS:
+            async with subscribed(self.tenant, user, self.call(name)) as live:
+                errors = await live.errors() if live.first.done() else None
+        else:
+            errors = (await user.send(self.call(name))).json().get("errors")
+        return Error(errors[0]["extensions"]["code"], errors[0]["message"]) if errors else None
 
     async def outcomes(self, user, names):
         """Each operation's error code, or None where it succeeds."""
-        bodies = {name: (await user.send(self.call(name))).json() for name in names}
-        return {
-            name: body["errors"][0]["extensions"]["code"] if "errors" in body else None
-            for name, body in bodies.items()
-        }
+        refusals = {name: await self.refusal(user, name) for name in names}
+        return {name: it and it.code for name, it in refusals.items()}

@@ -70,7 +70,8 @@ async def backends(data_dir):
 @contextmanager
 def _backends(data_dir):
     """Settings for a throwaway database and a Redis: embedded, unless SIE_*_URL name others."""
-    given = Settings(data_dir=data_dir, app_database_url=None)
+    # Tests send webhooks to loopback only.
+    given = Settings(data_dir=data_dir, app_database_url=None, webhooks_allow_internal=True)
     external = given.database_url
     with nullcontext(external) if external else servers.postgres(data_dir) as cluster:
         name = f"sie_test_{uuid4().hex}"
