@@ -4,7 +4,8 @@ import calendar
 import math
 import re
 from collections import Counter
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 
@@ -47,7 +48,7 @@ def build(brief: Brief, embedder: Embedder) -> Query:
         for name, weight in reversed(themes.items())
         for term in terms(THEMES[name]["words"])
     }
-    probes = np.array([embedder.many([THEMES[name][lane] for lane in Lane]) for name in themes])
+    probes = np.array([_probes(name, embedder) for name in themes])
     return Query(brief.day, whole, headline, themes, probes, own_terms, theme_terms, names)
 
 
@@ -82,3 +83,12 @@ def _themes(brief: Brief, similarity: np.ndarray) -> dict[str, float]:
 @cache
 def _sign_vectors(embedder: Embedder) -> Vectors:
     return embedder.many([theme["signs"] for theme in THEMES.values()])
+
+
+@cache
+def _probes(theme: str, embedder: Embedder) -> Vectors:
+    return embedder.many([THEMES[theme][lane] for lane in Lane])
+
+
+def warm_up(embedder: Embedder) -> list[Callable[[], object]]:
+    return [partial(_probes, theme, embedder) for theme in THEMES]

@@ -1,7 +1,7 @@
 """Each ask searches the facts for the premises that it follows from best."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import islice
 
 import numpy as np
@@ -58,9 +58,8 @@ def formulate(
             yield _candidate(pattern, fact, score, ours | slots.of_fact(fact, brief))
 
 
-def warm_up(embedder: Embedder) -> Iterator[object]:
-    """Embeds what a first decision of each theme would wait for, a step at a time."""
-    return (_example(pattern, embedder) for pattern in PATTERNS if pattern.like)
+def warm_up(embedder: Embedder) -> list[Callable[[], object]]:
+    return [partial(_example, pattern, embedder) for pattern in PATTERNS if pattern.like]
 
 
 class _Scores:

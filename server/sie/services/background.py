@@ -1,12 +1,14 @@
 """What runs beside the requests, in every worker."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
 from sie.decisions.model import Brief
 from sie.evidence import query
+from sie.questions import formulation
 from sie.services import events, sealer, state_vectors, webhooks
 from sie.services.engine import Engine
 from sie.storage import jobs
@@ -25,6 +27,7 @@ async def running(engine: Engine) -> AsyncIterator[None]:
     tasks = [
         asyncio.create_task(jobs.work(engine.settings.app_database_url, handlers)),
         asyncio.create_task(sealer.run(engine)),
+        asyncio.create_task(_warm_up(engine)),
     ]
     try:
         yield
@@ -32,3 +35,11 @@ async def running(engine: Engine) -> AsyncIterator[None]:
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks, timeout=10)
+
+
+async def _warm_up(engine: Engine) -> None:
+    """Embeds our own examples while already serving, so that no theme's first decision is slow."""
+    for step in (*query.warm_up(engine.embedder), *formulation.warm_up(engine.embedder)):
+        await engine.compute(step)
+    # What is loaded by now lives for good, and a full collection over it would stall requests.
+    gc.freeze()
