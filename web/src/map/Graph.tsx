@@ -9,6 +9,7 @@ export function Graph({ analysis, focus }: { analysis: Analysis; focus: number[]
   const { points, links } = useMemo(() => layOut(analysis), [analysis]);
   const isInFocus = ({ cluster }: { cluster: number }) =>
     focus.length === 0 || focus.includes(cluster);
+  const focused = points.filter(isInFocus);
   const [from, to] = focus.map((cluster) =>
     centreOf(points.filter((it) => it.cluster === cluster)),
   );
@@ -16,7 +17,7 @@ export function Graph({ analysis, focus }: { analysis: Analysis; focus: number[]
   return (
     <svg
       className="card graph"
-      viewBox={viewBoxOf(points)}
+      viewBox={viewBoxOf(focused)}
       role="img"
       aria-label={`${count(points.length, "concept")} in ${count(analysis.clusters.length, "topic")}`}
     >
@@ -38,7 +39,7 @@ export function Graph({ analysis, focus }: { analysis: Analysis; focus: number[]
           <title>{point.concept}</title>
         </circle>
       ))}
-      {labelled(points.filter(isInFocus)).map(({ id, x, y, radius, concept }) => (
+      {labelled(focused).map(({ id, x, y, radius, concept }) => (
         <text key={id} x={x} y={y - radius - 3}>
           {concept}
         </text>

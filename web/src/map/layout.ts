@@ -3,6 +3,7 @@ import type { Analysis } from "./ConceptMap";
 
 const RING_RADIUS = 270;
 const MARGIN = 36;
+const SMALLEST_VIEW = 420;
 const TICKS = 200;
 const LETTER_WIDTH = 7.5;
 const LINE_HEIGHT = 16;
@@ -61,13 +62,15 @@ export function centreOf(points: Point[]): Point {
   return { x: mean("x"), y: mean("y") };
 }
 
-/** With room for every name. */
+/** A view of these points with room for their names, never so close that a few look huge. */
 export function viewBoxOf(points: Named[]) {
   const xs = points.flatMap(({ x, concept }) => {
     const half = (concept.length * LETTER_WIDTH) / 2;
     return [x - half, x + half];
   });
   const ys = points.map(({ y }) => y);
-  const [left, top] = [Math.min(...xs) - MARGIN, Math.min(...ys) - MARGIN];
-  return [left, top, Math.max(...xs) + MARGIN - left, Math.max(...ys) + MARGIN - top].join(" ");
+  const spread = (values: number[]) => Math.max(...values) - Math.min(...values);
+  const side = Math.max(spread(xs), spread(ys), SMALLEST_VIEW) + 2 * MARGIN;
+  const edge = (values: number[]) => Math.min(...values) - (side - spread(values)) / 2;
+  return `${edge(xs)} ${edge(ys)} ${side} ${side}`;
 }

@@ -1,8 +1,6 @@
-import { createGraphiQLFetcher } from "@graphiql/toolkit";
 import { GraphiQL } from "graphiql";
-import { createClient } from "graphql-ws";
-import { CSRF_HEADER, GRAPHQL_URL, SOCKET_URL } from "~/api/endpoint";
 import { mount } from "~/mount";
+import { fetcher } from "./fetcher";
 import "graphiql/style.css";
 import "./playground.css";
 
@@ -26,21 +24,5 @@ const WELCOME = `# This runs as whoever is signed in.
   }
 }
 `;
-
-// A browser cannot set a WebSocket's headers, so those typed in the editor travel as its
-// connection parameters. The socket opens for a subscription, and closes after it.
-let typedHeaders: Record<string, unknown> = {};
-
-const send = createGraphiQLFetcher({
-  url: GRAPHQL_URL,
-  headers: CSRF_HEADER,
-  enableIncrementalDelivery: false,
-  wsClient: createClient({ url: SOCKET_URL, connectionParams: () => typedHeaders }),
-});
-
-const fetcher: typeof send = (operation, options) => {
-  typedHeaders = options?.headers ?? {};
-  return send(operation, options);
-};
 
 mount(<GraphiQL fetcher={fetcher} defaultQuery={WELCOME} defaultEditorToolsVisibility="headers" />);

@@ -10,26 +10,29 @@ const NEXT = graphql(`
   }
 `);
 
-export function FollowUp({ decisionId }: { decisionId: string }) {
+/** `listed` are on the screen already, as a follow-up is once a colleague has answered it. */
+type Props = { decisionId: string; listed: { id: string }[] };
+
+export function FollowUp({ decisionId, listed }: Props) {
   const [isWanted, setWanted] = useState(false);
   return (
     <details onToggle={(event) => setWanted(event.currentTarget.open)}>
       <summary>Go deeper with a follow-up question (optional)</summary>
-      {isWanted && <NextQuestion decisionId={decisionId} />}
+      {isWanted && <NextQuestion decisionId={decisionId} listed={listed} />}
     </details>
   );
 }
 
-function NextQuestion({ decisionId }: { decisionId: string }) {
+function NextQuestion({ decisionId, listed }: Props) {
   return (
     <Loaded query={useQuery(NEXT, { variables: { decisionId } })}>
-      {({ nextQuestion }) =>
-        nextQuestion ? (
-          <QuestionCard key={nextQuestion.id} question={nextQuestion} canAnswer />
-        ) : (
-          <p className="quiet">There is nothing further to ask.</p>
-        )
-      }
+      {({ nextQuestion }) => {
+        if (!nextQuestion) return <p className="quiet">There is nothing further to ask.</p>;
+        if (listed.some(({ id }) => id === nextQuestion.id)) {
+          return <p className="quiet">First answer “{nextQuestion.ask}”, above.</p>;
+        }
+        return <QuestionCard key={nextQuestion.id} question={nextQuestion} canAnswer />;
+      }}
     </Loaded>
   );
 }

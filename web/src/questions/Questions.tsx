@@ -72,7 +72,7 @@ function Screen({ decision, inquiry }: { decision: Decision; inquiry: Inquiry })
         ) : (
           cards
         )}
-        {hasFinished && <FollowUp decisionId={decision.id} />}
+        {hasFinished && <FollowUp decisionId={decision.id} listed={questions} />}
         {hasFinished && <StancePrompt decision={decision} stances={stances} moment="AFTER" />}
         <Gate decision={decision} />
       </div>

@@ -1,4 +1,4 @@
-import type { ScenarioFragment } from "~/api/generated/graphql";
+import type { ScenarioFragment, SnippetFragment } from "~/api/generated/graphql";
 import { Citation } from "~/documents/Citation";
 import { attributed, count, sentence } from "~/lib/words";
 
@@ -14,38 +14,59 @@ export function Perspective({ view, all }: { view: View; all: ScenarioFragment[]
   const own = paragraphs.filter((it) => !isShared(it));
   const shown = own.length > 0 ? own : paragraphs.slice(0, 1);
   const folded = paragraphs.filter((it) => !shown.includes(it));
+  const snippets = view.contextSnippets;
+  const placed = paragraphs.map((paragraph) => quotedIn(paragraph, snippets));
+  const unplaced = snippets.filter((snippet) => !placed.includes(snippet));
 
   return (
     <div className="stack tight">
       <h3>{sentence(view.domain)}</h3>
-      <Statements paragraphs={shown} />
+      <Statements paragraphs={shown} snippets={snippets} />
       {folded.length > 0 && (
         <details>
           <summary className="small">{count(folded.length, "more point")}, common to all</summary>
-          <Statements paragraphs={folded} />
+          <Statements paragraphs={folded} snippets={snippets} />
         </details>
       )}
-      <div className="row small">
-        {view.contextSnippets.map((snippet) => (
-          <Citation key={JSON.stringify(snippet.metadata)} snippet={snippet} />
-        ))}
-      </div>
+      {unplaced.map((snippet) => (
+        <div key={JSON.stringify(snippet.metadata)} className="small">
+          <Citation snippet={snippet} />
+        </div>
+      ))}
     </div>
   );
 }
 
-function Statements({ paragraphs }: { paragraphs: string[] }) {
+function Statements({
+  paragraphs,
+  snippets,
+}: {
+  paragraphs: string[];
+  snippets: SnippetFragment[];
+}) {
   return (
     <ul className="statements">
       {paragraphs.map((paragraph) => {
         const { source, words } = attributed(paragraph);
+        const snippet = quotedIn(paragraph, snippets);
         return (
-          <li key={paragraph} className="prose">
-            {source ? <span className="quotation">{words}</span> : words}
-            {source && <span className="quiet small detail">{source}</span>}
+          <li key={paragraph}>
+            <p className={source ? "prose quotation" : "prose"}>{words}</p>
+            <div className="quiet small">
+              {snippet ? <Citation snippet={snippet} wording={source} /> : source}
+            </div>
           </li>
         );
       })}
     </ul>
+  );
+}
+
+/** Compared by letters alone, since a quotation leaves out the document's markup. */
+function quotedIn(paragraph: string, snippets: SnippetFragment[]) {
+  const letters = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");
+  const words = letters(attributed(paragraph).words);
+  return snippets.find(
+    ({ source, text }) => paragraph.startsWith(source) && letters(text).includes(words),
   );
 }
