@@ -143,8 +143,9 @@ async def requests(server: Server, tokens: dict[Path, str]) -> None:
 
 
 def samples(folders: Iterable[Path], words: int) -> list[str]:
-    texts = (file.read_text("utf-8").split() for it in folders for file in sorted(it.rglob("*.md")))
-    return [" ".join(text[:words]) for text in texts if len(text) >= words][::3][:30]
+    opening = re.compile(rf"(?:\s*\S+\s){{{words}}}")
+    texts = (file.read_text("utf-8") for it in folders for file in sorted(it.rglob("*.md")))
+    return [opening.match(text)[0] for text in texts if len(text.split()) > words][::3][:30]
 
 
 def template_filling(folders: Iterable[Path]) -> None:
@@ -176,7 +177,7 @@ def commands(installation: Installation) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="a folder of corpora, each with a manifest.csv")
-    parser.add_argument("--data-dir", type=Path, help="an empty folder to leave the data in")
+    parser.add_argument("--data-dir", type=Path, help="keep the loaded corpora here between runs")
     arguments = parser.parse_args()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     print("| Work | Runs | Median, ms | p95, ms |\n| --- | --- | --- | --- |")

@@ -31,9 +31,16 @@ async def test_curl_loads_a_file_with_its_labels(server, admin, tmp_path):
     )
     (loaded,) = json.loads((await curl.communicate())[0])["documents"]
     assert await admin.query(DOCUMENT, id=loaded["id"]) == {
-        "key": None, "path": "Zoë's memo.md", "title": "Coating supplier review",
-        "documentType": "board_memo", "date": "2024-03-05", "severity": "high",
-        "domain": None, "version": 1, "withdrawnAt": None, "text": MEMO,
+        "key": None,
+        "path": "Zoë's memo.md",
+        "title": "Coating supplier review",
+        "documentType": "board_memo",
+        "date": "2024-03-05",
+        "severity": "high",
+        "domain": None,
+        "version": 1,
+        "withdrawnAt": None,
+        "text": MEMO,
     }
 
 

@@ -57,8 +57,11 @@ async def test_labels_are_corrected_kept_or_cleared_one_by_one(admin):
     memo = await admin.upload("memo.md", MEMO, date="2024-04-01", severity="low", domain="supply")
     changes = {"title": "Zephyr notes", "date": None, "domain": "  "}
     assert await admin.query(RELABEL, id=memo["id"], input=changes) == {
-        "title": "Zephyr notes", "documentType": "other",
-        "date": None, "severity": "low", "domain": None,
+        "title": "Zephyr notes",
+        "documentType": "other",
+        "date": None,
+        "severity": "low",
+        "domain": None,
     }
     assert {it["source"] for it in await admin.evidence(await admin.open_decision())} == {
         "Zephyr notes"

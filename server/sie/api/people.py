@@ -137,13 +137,14 @@ class Mutation:
         self,
         info: Info,
         user_id: UserId,
+        name: Annotated[str | None, argument(description="A new name.")] = None,
         role: Annotated[model.TenantRole | None, argument(description="A new role.")] = None,
         domains: Annotated[list[str] | None, argument(description="All of a Planner's.")] = None,
         active: Annotated[bool | None, argument(description="False stops their tokens.")] = None,
     ) -> User:
         """For Admins. Refused where it would leave a required question with no responder."""
         people = info.context.use(PeopleService)
-        return User.of(await people.update_user(uuid(user_id), role, domains, active))
+        return User.of(await people.update_user(uuid(user_id), name, role, domains, active))
 
     @resolver
     async def create_user(

@@ -29,7 +29,7 @@ class Terms(Counter[str]):
         return count * (_SATURATION + 1) / (count + self._damping)
 
     def score(self, query: Weights) -> float:
-        return math.fsum([query[term] * self.weight(term) for term in query if term in self])
+        return math.fsum([query[term] * self.weight(term) for term in query.keys() & self.keys()])
 
 
 def shared_concepts(passages: Iterable[Terms]) -> dict[str, int]:

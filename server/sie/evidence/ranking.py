@@ -67,7 +67,9 @@ class Pool:
         self, own: lexical.Weights, theme: lexical.Weights, related: lexical.Weights
     ) -> Vectors:
         """Cosines spread over about 0.2 among candidates, so each signal has a like share."""
-        words = self._lexical(own) + self._lexical(theme) + 1.5 * self._lexical(related)
+        words = self._lexical(own) + self._lexical(theme)
+        if related:
+            words += 1.5 * self._lexical(related)
         words += 2 * self._naming({term: own[term] for term in self._query.names & own.keys()})
         return np.asarray(4 * self._meaning + 2.5 * self._lane_fit.max(0) + words, dtype=np.float32)
 

@@ -70,8 +70,9 @@ async def update_user(tx: Transaction, it: User) -> User:
     if not it.active:  # Ended for good, so that reactivating the user revives no old browser.
         sql = f"{_END_SIGN_INS} AND user_id = $1 RETURNING *"
         await tx.write("sign_ins", sql, it.id)
-    sql = "UPDATE users SET (role, domains, active) = ($2, $3, $4) WHERE id = $1 RETURNING *"
-    return await tx.write_one(User, "users", sql, it.id, it.role, it.domains, it.active)
+    sql = """UPDATE users SET (name, role, domains, active) = ($2, $3, $4, $5)
+             WHERE id = $1 RETURNING *"""
+    return await tx.write_one(User, "users", sql, it.id, it.name, it.role, it.domains, it.active)
 
 
 async def find_by_email(tx: Transaction, email: str) -> User | None:

@@ -13,6 +13,8 @@ from sie.services import events, sealer, state_vectors, webhooks
 from sie.services.engine import Engine
 from sie.storage import jobs
 
+_ALLOCATIONS_PER_COLLECTION = 20_000
+
 
 @asynccontextmanager
 async def running(engine: Engine) -> AsyncIterator[None]:
@@ -43,3 +45,4 @@ async def _warm_up(engine: Engine) -> None:
         await engine.compute(step)
     # What is loaded by now lives for good, and a full collection over it would stall requests.
     gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)

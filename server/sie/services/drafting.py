@@ -1,11 +1,13 @@
 """Evidence for a decision, and the questions drafted from it."""
 
+import asyncio
 import hashlib
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from uuid import UUID
 
 from sie.access import policy
+from sie.access.model import DomainScope
 from sie.decisions.model import Brief
 from sie.evidence import query
 from sie.evidence.indexing import indexer_name
@@ -36,8 +38,13 @@ class DraftingService(Service):
         return [hit.snippet for hit in evidence.hits]
 
     async def evidence(self, brief: Brief, limit: int) -> Evidence:
-        domains = policy.domain_scope(self.user)
-        wanted = await self.engine.compute(query.build, brief, self.engine.embedder)
+        return await self.search(brief, policy.domain_scope(self.user), limit)
+
+    async def search(self, brief: Brief, domains: DomainScope, limit: int) -> Evidence:
+        compute, embedder = self.engine.compute, self.engine.embedder
+        # The two texts are embedded side by side, and the query then finds both cached.
+        await asyncio.gather(*(compute(embedder.one, it) for it in (brief.text, brief.headline)))
+        wanted = await compute(query.build, brief, embedder)
         async with self.reading() as tx:
             return await retrieve(tx, wanted, domains, limit)
 

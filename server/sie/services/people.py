@@ -22,6 +22,10 @@ async def existing_user(tx: Transaction, user_id: UUID) -> User:
     raise NotFoundError("There is no such user.")
 
 
+def _name(name: str) -> str:
+    return inputs.required_text("name", name, inputs.MAX_NAME_CHARS)
+
+
 def _domains(domains: Sequence[str] | None) -> tuple[str, ...]:
     labels = [inputs.label("domains", domain) for domain in domains or ()]
     return inputs.text_list("domains", labels, inputs.MAX_NAME_CHARS)
@@ -32,7 +36,7 @@ class PeopleService(Service):
         self, email: str, name: str, role: TenantRole, domains: Sequence[str] | None
     ) -> Credential:
         policy.require_admin(self.user)
-        name = inputs.required_text("name", name, inputs.MAX_NAME_CHARS)
+        name = _name(name)
         async with self.writing() as tx:
             user = await identity.add_user(tx, checked_email(email), name, role, _domains(domains))
             credential = await identity.issue_token(tx, user, "First token")
@@ -47,6 +51,7 @@ class PeopleService(Service):
     async def update_user(
         self,
         user_id: UUID,
+        name: str | None,
         role: TenantRole | None,
         domains: Sequence[str] | None,
         active: bool | None,
@@ -57,6 +62,7 @@ class PeopleService(Service):
             before = await existing_user(tx, user_id)
             wanted = replace(
                 before,
+                name=before.name if name is None else _name(name),
                 role=role or before.role,
                 domains=before.domains if domains is None else _domains(domains),
                 active=before.active if active is None else active,
@@ -89,7 +95,7 @@ class PeopleService(Service):
     async def update_tenant(self, name: str | None, routine_may_skip_gate: bool | None) -> Tenant:
         policy.require_admin(self.user)
         if name is not None:
-            name = inputs.required_text("name", name, inputs.MAX_NAME_CHARS)
+            name = _name(name)
         async with self.writing() as tx:
             tenant = await identity.update_tenant(tx, name, routine_may_skip_gate)
             await audit.record(tx, "tenant.updated", self.user.id)
@@ -104,7 +110,7 @@ class PeopleService(Service):
     async def create_token(self, name: str, user_id: UUID | None) -> Credential:
         user_id = user_id or self.user.id
         policy.require_self_or_admin(self.user, user_id)
-        name = inputs.required_text("name", name, inputs.MAX_NAME_CHARS)
+        name = _name(name)
         async with self.writing() as tx:
             credential = await identity.issue_token(tx, await existing_user(tx, user_id), name)
             await audit.record(tx, "token.issued", self.user.id)

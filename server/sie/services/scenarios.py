@@ -7,8 +7,6 @@ from sie.audit import store as audit
 from sie.decisions import store as decisions
 from sie.decisions.model import Brief
 from sie.errors import BadInputError, LimitExceededError, NotFoundError
-from sie.evidence import query
-from sie.evidence.retrieval import retrieve
 from sie.judgments import disagreement
 from sie.notifications.model import Kind
 from sie.questions import facts, pipeline
@@ -20,6 +18,7 @@ from sie.scenarios.model import FinancialImpact, Scenario, Template
 from sie.services import boards, dossier, progress
 from sie.services.boards import Board
 from sie.services.dossier import Dossier
+from sie.services.drafting import DraftingService
 from sie.services.engine import Service
 from sie.services.events import Event
 from sie.state.derivation import paired
@@ -134,9 +133,8 @@ class ScenarioService(Service):
 
     async def _facts(self, brief: Brief) -> list[Fact]:
         """From every domain: each statement keeps its source, and is filtered for each reader."""
-        wanted = await self.engine.compute(query.build, brief, self.engine.embedder)
-        async with self.reading() as tx:
-            evidence = await retrieve(tx, wanted, None, pipeline.PASSAGES_READ)
+        drafting = DraftingService(self.engine, self.user)
+        evidence = await drafting.search(brief, None, pipeline.PASSAGES_READ)
         return await self.engine.compute(facts.gather, brief, evidence)
 
     async def _synthesise(

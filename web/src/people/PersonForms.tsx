@@ -16,8 +16,10 @@ const CREATE = graphql(`
 `);
 
 const UPDATE = graphql(`
-  mutation UpdateUser($userId: ID!, $role: TenantRole, $domains: [String!], $active: Boolean) {
-    updateUser(userId: $userId, role: $role, domains: $domains, active: $active) { id }
+  mutation UpdateUser(
+    $userId: ID!, $name: String, $role: TenantRole, $domains: [String!], $active: Boolean
+  ) {
+    updateUser(userId: $userId, name: $name, role: $role, domains: $domains, active: $active) { id }
   }
 `);
 
@@ -52,13 +54,15 @@ export function NewPerson() {
 
 export function EditPerson({ user, onDone }: { user: User; onDone: () => void }) {
   async function save(field: Fields) {
-    await mutate(UPDATE, { userId: user.id, active: field("active") !== "", ...readAccess(field) });
+    const person = { userId: user.id, name: field("name"), active: field("active") !== "" };
+    await mutate(UPDATE, { ...person, ...readAccess(field) });
     onDone();
   }
 
   return (
     <>
       <Form submit="Save person" onSubmit={save}>
+        <Input label="Name" name="name" required defaultValue={user.name} />
         <Access user={user} />
         <Checkbox label="May sign in and use tokens" name="active" defaultChecked={user.active} />
       </Form>
