@@ -35,3 +35,13 @@ async def test_a_large_library_is_sampled_evenly(admin, monkeypatch):
     )
     await admin.query(MAP)
     assert re.findall(r"Firm(\d+)", "".join(read)) == ["0", "3", "6", "9"]
+
+
+async def test_codes_repeated_down_a_table_are_not_topics(admin):
+    await admin.upload("memo.md", MEMO)
+    await admin.upload("sales.csv", "sku,region\n" + "widget,northern\n" * 200)
+
+    concepts = {node["concept"].lower() for node in (await admin.query(MAP))["nodes"]}
+
+    assert "coating" in concepts
+    assert not concepts & {"widget", "northern"}
