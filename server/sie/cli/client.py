@@ -9,9 +9,8 @@ import httpx
 
 from sie.cli.profile import Profile
 from sie.errors import BadInputError, UnauthenticatedError, UnavailableError
-from sie.settings import Settings
+from sie.settings import LOOPBACK_HOSTS, Settings
 
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -21,7 +20,7 @@ def connected() -> Iterator[httpx.Client]:
     profile = Profile.read(settings.data_dir)
     url = settings.url or profile.url
     try:
-        is_loopback = httpx.URL(url).host in _LOOPBACK
+        is_loopback = httpx.URL(url).host in LOOPBACK_HOSTS
         # The local token is never sent to another machine.
         token = settings.token or (profile.token if is_loopback or url == profile.url else None)
         if not token:

@@ -8,9 +8,9 @@ import aiosmtplib
 
 from sie.identity.model import User
 from sie.notifications.model import Notification
+from sie.settings import LOOPBACK_HOSTS
 
 _TIMEOUT_SECONDS = 20
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def compose(it: Notification, to: User, sender: str, public_url: str | None) -> EmailMessage:
@@ -31,7 +31,7 @@ async def send(smtp_url: str, mail: EmailMessage) -> None:
     is_implicit_tls = server.scheme == "smtps"
     # Left to itself the library would send a password in the clear, if offered no STARTTLS.
     must_upgrade = (
-        bool(server.password) and not is_implicit_tls and server.hostname not in _LOOPBACK
+        bool(server.password) and not is_implicit_tls and server.hostname not in LOOPBACK_HOSTS
     )
     await aiosmtplib.send(
         mail,
