@@ -12,9 +12,10 @@ from sie.questions.model import Category, Fact
 from sie.text import wording
 
 GENERAL = "general"
+_FILES = ("general", "change", "duties", "market", "money", "operations", "people", "services")
 ASKS = {
     theme: categories
-    for name in ("general", "duties", "market", "money", "operations", "people", "services")
+    for name in _FILES
     for theme, categories in wording.read("sie.questions", f"asks/{name}.toml").items()
 }
 
@@ -28,6 +29,13 @@ _SHORTHAND = {
     "{prohibition}": r"we (?:avoid|never|will not|won't|don't plan)|policy|must not|frozen|freeze",
     "{project}": r"order|build|launch|release|deadline|date|move|migrate|deliver\w*|switch to",
     "{retreat}": r"stop|drop|discontinue|withdraw|retire|close|shut|remove",
+    "{plan}": r"we(?: \w+ly| also)? (?:plan|intend|are planning|are going) to|our plan is",
+    "{refusal}": r"hesitant|reluctant|decided (?:not to|against)|rejected|ruled out|turned down",
+    "{tendency}": r"tends? to|usually|typically|historically|rarely|seldom",
+    "{requirement}": r"requirements?|(?:is|are) required|prerequisites?",
+    "{benefit}": r"(?:allow|enable|help)(?:s|ed|d)? us|lets us|we benefit(?:ed)? from|saved us",
+    "{warning}": r"if\b.*\b(?:would|will|could) (?:\w+ )?(?:block|fail|lose|break|run out|stop)",
+    "{departure}": r"resigned|stepped down|stepping down|left the (?:team|company|project)",
     "{past}": r"was|were|had|last year",
     "{change}": r"grew|rose|fell|drop\w*|increased?|decreased?|declined?|(?:up|down)(?= \d)|growth",
 }
