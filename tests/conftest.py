@@ -1,11 +1,15 @@
 """One real server for the run, and a fresh tenant for each test."""
 
+from contextlib import AsyncExitStack
+
 import asyncpg
 import pytest
 from hypothesis import is_hypothesis_test
 from hypothesis import settings as hypothesis_settings
 
 from sie.demo import loading
+from sie.llm.chat import Chat
+from sie.llm.cognee import Cognee
 from sie.services.documents import DocumentService
 from sie.storage import schema
 from tests.support.server import backends, serving
@@ -42,6 +46,22 @@ def configure(server, monkeypatch):
         monkeypatch.setitem(vars(server.engine), "settings", changed)
 
     return change
+
+
+@pytest.fixture
+async def plug(server, configure, monkeypatch):
+    """Give the running server a model or a Cognee, for one test."""
+    stack = AsyncExitStack()
+
+    async def plug_in(**settings):
+        configure(**settings)
+        for name, kind in (("chat", Chat), ("cognee", Cognee)):
+            opened = kind.connect(server.engine.settings, server.engine.cache)
+            adapter = await server.call(stack.enter_async_context(opened))
+            monkeypatch.setitem(vars(server.engine), name, adapter)
+
+    yield plug_in
+    await server.call(stack.aclose())
 
 
 @pytest.fixture

@@ -29,6 +29,14 @@ def _listed(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
+def _model(value: str) -> str:
+    provider, _, name = value.strip().partition(":")
+    if provider.lower() not in ("openai", "anthropic", "google", "gemini") or not name:
+        raise ValueError("give provider:name, where the provider is openai, anthropic or google")
+    return f"{provider.lower()}:{name}"
+
+
+Address = Annotated[str, AfterValidator(lambda value: str(HttpUrl(value)).removesuffix("/"))]
 Origin = Annotated[str, AfterValidator(_origin)]
 Hours = Annotated[float, Field(gt=0, le=24 * 365)]
 
@@ -43,9 +51,24 @@ class Settings(BaseSettings):
     app_database_url: str | None = Field(default=None, repr=False)
     redis_url: str | None = Field(default=None, repr=False)
 
+    key_dir: Path | None = None
+    retention_years: int = Field(default=7, ge=7, le=100)
+
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     embedding_model_file: str = "onnx/model_quantized.onnx"
     model_cache_dir: Path = Field(default_factory=lambda: user_cache_path("sie") / "models")
+
+    llm_model: Annotated[str, AfterValidator(_model)] | None = None
+    llm_base_url: Address | None = Field(default=None, repr=False)
+    llm_api_key: str | None = Field(default=None, repr=False)
+    llm_json_schema: bool = True
+    llm_seconds: float = Field(default=4.5, gt=0, le=600)
+    llm_scenario_seconds: float = Field(default=30, gt=0, le=600)
+    enable_dynamic_questions: bool = Field(
+        default=True, validation_alias="ENABLE_DYNAMIC_SOCRATIC_QUESTIONS"
+    )
+    cognee_url: Address | None = Field(default=None, repr=False)
+    cognee_api_key: str | None = Field(default=None, repr=False)
 
     public_url: Origin | None = None
     allowed_origins: Annotated[tuple[Origin, ...], NoDecode, BeforeValidator(_listed)] = ()

@@ -15,6 +15,7 @@ EDITORS = {*RESPONDERS, "CONTRIBUTOR"}
 SEATS = {*EDITORS, "OBSERVER"}
 ANYONE = TENANT_ROLES | SEATS
 ADMIN, LEADERS = {"ADMIN"}, {"ADMIN", "EXECUTIVE"}
+OVERSEERS = {"ADMIN", "AUDITOR"}
 BUT_VIEWERS = ANYONE - {"VIEWER"}
 WRITERS = BUT_VIEWERS - {"AUDITOR"}
 READERS = BUT_VIEWERS - {"PLANNER"}
@@ -52,6 +53,8 @@ QUERIES = {
     "unreadNotificationCount": (ANYONE, ""),
     "changes": (READERS, '(decisionId: "$decision") { changes { action } }'),
     "webhooks": (ADMIN, "{ url deliveries { id } }"),
+    "modelRollout": (OVERSEERS, "{ percent }"),
+    "modelRuns": (OVERSEERS, '(decisionId: "$decision") { model }'),
     "assessQuestion": (ANYONE, '(text: "Who pays?") { acceptable }'),
     "defaultQuestions": (BUT_VIEWERS, '(decisionType: "sop") { ask }'),
     "analyzeGaps": (READERS, '(decisionId: "$decision") { simple }'),
@@ -59,6 +62,8 @@ QUERIES = {
 # In an order in which they all succeed.
 MUTATIONS = {
     "updateTenant": (ADMIN, '(name: "Renamed (fictional)") { name }'),
+    "setModelRollout": (ADMIN, "(percent: 50) { percent }"),
+    "backfillQuestions": (ADMIN, ""),
     "createUser": (ADMIN, '(input: {email: "n@example.com", name: "N", role: VIEWER}) { userId }'),
     "updateUser": (ADMIN, '(userId: "$colleague", domains: ["supply"]) { id }'),
     "createToken": (ADMIN, '(name: "Spare", userId: "$user") { tokenId }'),
@@ -187,4 +192,7 @@ class Estate:
     async def outcomes(self, user, names):
         """Each operation's error code, or None where it succeeds."""
         refusals = {name: await self.refusal(user, name) for name in names}
+        # With no model, a backfill gets as far as saying so.
+        if (it := refusals.get("backfillQuestions")) and it.code == "CONFLICT":
+            refusals["backfillQuestions"] = None
         return {name: it and it.code for name, it in refusals.items()}

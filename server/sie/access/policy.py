@@ -26,6 +26,11 @@ def require_admin(user: User) -> None:
     _require(user.role is TenantRole.ADMIN, "Only an Admin can do this.")
 
 
+def require_overseer(user: User) -> None:
+    is_overseer = user.role in (TenantRole.ADMIN, TenantRole.AUDITOR)
+    _require(is_overseer, "Only an Admin or an Auditor can see this.")
+
+
 def may_write(user: User) -> bool:
     return user.role in _WRITERS
 

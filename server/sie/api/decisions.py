@@ -7,6 +7,7 @@ from strawberry import ID, argument, field
 from sie.api.context import Info
 from sie.api.labels import Tag
 from sie.api.questions import SocraticQuestion
+from sie.api.rollout import LaterQuestion
 from sie.api.scenario_types import Approval, Gate, Scenario, Synthesis
 from sie.api.shared import (
     After,
@@ -34,6 +35,7 @@ from sie.services.boards import Board
 from sie.services.decisions import DecisionService
 from sie.services.discussion import DiscussionService
 from sie.services.exporting import ExportService
+from sie.services.rollout import RolloutService
 from sie.services.scenarios import ScenarioService
 from sie.storage.pages import PageRequest, cursor
 
@@ -112,6 +114,12 @@ class Decision:
         """Oldest first. Viewers see none."""
         found = await info.context.load(DiscussionService, DiscussionService.comments, self.record)
         return [Comment.of(comment) for comment in found]
+
+    @resolver
+    async def later_questions(self, info: Info) -> list[LaterQuestion]:
+        """Added by a backfill. They are no part of the record, and take no answers."""
+        found = await info.context.load(RolloutService, RolloutService.later_questions, self.record)
+        return [LaterQuestion.of(question) for question in found]
 
     @resolver_as(Gate)
     async def gate(self, info: Info) -> dossier.Gate:

@@ -66,6 +66,11 @@ class Scenario:
     financial_impact_by: User | None = field(description="Who entered it.")
 
     @resolver
+    def has_model_text(self) -> bool:
+        """Whether a model wrote any statement that the caller sees. Each such one says so."""
+        return any(statement.by_model for statement in self.record.content.statements())
+
+    @resolver
     def unresolved_questions(self) -> list[str]:
         """Three to five. None for a reader who sees only what approval published."""
         if self.record.is_summary:

@@ -19,6 +19,7 @@ from sie.api import (
     limits,
     people,
     questions,
+    rollout,
     scenarios,
     sign_in_links,
     team,
@@ -30,6 +31,7 @@ from sie.api.errors import make_public
 _STAGES = (
     *(people, documents, decisions, labels, team, evidence, questions, judgments),
     *(scenarios, approvals, following, webhooks, wording, gaps, concept_map, sign_in_links),
+    rollout,
 )
 
 

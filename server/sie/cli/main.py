@@ -45,7 +45,8 @@ def main() -> None:
         if error.title != "Settings":
             raise
         first = error.errors()[0]
-        name = f"SIE_{first['loc'][0]}: ".upper() if first["loc"] else ""
+        setting = str(first["loc"][0]) if first["loc"] else ""
+        name = setting and f"{setting if setting.isupper() else f'SIE_{setting.upper()}'}: "
         sys.exit(f"Error: {name}{first['msg'].removeprefix('Value error, ')}.")
 
 
@@ -92,6 +93,15 @@ def ask(
     from sie.cli import asking
 
     asking.ask(title, description, options, decision_type, as_of, as_json)
+
+
+@app.command()
+def doctor() -> None:
+    """Check the database, Redis, the models and Cognee. Exits with 1 if something needs fixing."""
+    from sie.cli.doctor import examine
+
+    if not examine():
+        raise typer.Exit(1)
 
 
 @tenant.command("create")

@@ -9,7 +9,7 @@ from sie.cli.operating import all_tenants
 from sie.cli.profile import Profile
 from sie.demo import loading as demo
 from sie.errors import BadInputError, ConflictError
-from sie.services import documents, sign_in, tenants
+from sie.services import documents, mirroring, sign_in, tenants
 from sie.services.engine import Engine
 from sie.settings import Settings
 
@@ -80,6 +80,8 @@ async def _refresh_indexes(engine: Engine) -> None:
             await documents.reindex(engine, *ids)
 
     for tenant in await all_tenants(engine.settings):
+        async with engine.database.writing(tenant.id) as tx:
+            await mirroring.later(engine, tx)
         if stale := await documents.stale_documents(engine, tenant.id):
             print(f"Indexing {len(stale)} documents of {tenant.name} anew.", flush=True)
             await asyncio.gather(*(reindex(tenant.id, document_id) for document_id in stale))

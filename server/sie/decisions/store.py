@@ -97,22 +97,22 @@ async def page(
     return request.of(await _select(tx, scope, _PAGE, *request.arguments, *filters))
 
 
-async def add(tx: Transaction, brief: Brief, external_ref: str | None, initiator_id: UUID) -> UUID:
+async def add(
+    tx: Transaction, decision_id: UUID, brief: Brief, external_ref: str | None, initiator_id: UUID
+) -> None:
     try:
-        (row,) = await tx.write(
+        await tx.write(
             "decisions",
             """INSERT INTO decisions (
                    title, description, decision_type, scope, options,
-                   as_of, external_ref, created_by
-               ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING *""",
+                   as_of, external_ref, created_by, id
+               ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING *""",
             *(brief.title, brief.description, brief.decision_type, brief.scope, brief.options),
-            *(brief.as_of, external_ref, initiator_id),
+            *(brief.as_of, external_ref, initiator_id, decision_id),
         )
     except asyncpg.UniqueViolationError:
         raise ConflictError("Another decision already has this externalRef.") from None
-    decision_id: UUID = row["id"]
     await seat(tx, decision_id, initiator_id, CollaboratorRole.INITIATOR, initiator_id)
-    return decision_id
 
 
 async def set_status(

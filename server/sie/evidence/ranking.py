@@ -73,6 +73,11 @@ class Pool:
         words += 2 * self._naming({term: own[term] for term in self._query.names & own.keys()})
         return np.asarray(4 * self._meaning + 2.5 * self._lane_fit.max(0) + words, dtype=np.float32)
 
+    def favour(self, suggested: Sequence[int]) -> Vectors:
+        """Another search's order counts about as much as one of our own signals."""
+        shares = {id_: 10 / (10 + rank) for rank, id_ in enumerate(suggested)}
+        return np.array([shares.get(row["id"], 0) for row in self._rows], np.float32)
+
     def ranked(self, topicality: Vectors, limit: int) -> list[Ranked]:
         """Best first, where each pick counts against others of its text, document and lane."""
         same_text = self._vectors @ self._vectors.T > _SAME_TEXT

@@ -1,6 +1,7 @@
 """Hybrid search: by meaning and by words, then one step out across the concept graph."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -24,7 +25,10 @@ _PASSAGES_WEIGHED = 60
 _FINDING_WEIGHT = 1.5
 
 
-async def retrieve(tx: Transaction, query: Query, domains: DomainScope, limit: int) -> Evidence:
+async def retrieve(
+    tx: Transaction, query: Query, domains: DomainScope, limit: int, suggested: Sequence[int] = ()
+) -> Evidence:
+    """`suggested` are passages that another search found, best first."""
     shelf = await store.shelf(tx, query.day, domains)
     known = await shelf.frequencies({*query.own_terms, *query.theme_terms})
     own, theme = known.weigh(query.own_terms), known.weigh(query.theme_terms)
@@ -32,6 +36,7 @@ async def retrieve(tx: Transaction, query: Query, domains: DomainScope, limit: i
     direction = unit(query.whole + query.headline + query.probes[0].mean(0))
     found = await shelf.nearest(direction, _CANDIDATES_PER_SEARCH)
     found |= await shelf.by_concepts(known.affordable(_sum(own, theme)), _CANDIDATES_PER_SEARCH)
+    found |= await shelf.eligible(suggested)
     if not found:
         return Evidence(query, (), {})
     rows = await shelf.candidates(found)
@@ -44,7 +49,8 @@ async def retrieve(tx: Transaction, query: Query, domains: DomainScope, limit: i
 
     def rank() -> list[Ranked]:
         pool = Pool(query, [*first, *map(Candidate.of, more)])
-        return pool.ranked(pool.topicality(own, theme, related), max(limit, _PASSAGES_WEIGHED))
+        topicality = pool.topicality(own, theme, related) + pool.favour(suggested)
+        return pool.ranked(topicality, max(limit, _PASSAGES_WEIGHED))
 
     ranked = await to_thread.run_sync(rank)
     contents = await shelf.contents(each.passage_id for each in ranked)

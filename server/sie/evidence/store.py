@@ -131,6 +131,12 @@ class Shelf:
         sql = _NEAREST_BY_INDEX.format(width=len(vector))
         return await self._ids(sql, limit, HalfVector(vector))
 
+    async def eligible(self, passage_ids: Sequence[int]) -> set[int]:
+        sql = (
+            f"SELECT id FROM passages WHERE id = ANY($4) AND document_id IN ({_ELIGIBLE}) LIMIT $3"
+        )
+        return await self._ids(sql, len(passage_ids), passage_ids) if passage_ids else set()
+
     async def candidates(self, passage_ids: Iterable[int]) -> list[asyncpg.Record]:
         return await self.tx.connection.fetch(_CANDIDATES, list(passage_ids))
 

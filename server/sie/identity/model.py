@@ -24,6 +24,7 @@ class Tenant:
     name: str
     handle: str | None
     routine_may_skip_gate: bool = False
+    model_percent: int = 100
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,6 +48,10 @@ async def update_tenant(tx: Transaction, name: str | None, may_skip_gate: bool |
     return await tx.write_one(Tenant, "tenants", sql, name, may_skip_gate)
 
 
+async def set_model_percent(tx: Transaction, percent: int) -> None:
+    await tx.write("tenants", "UPDATE tenants SET model_percent = $1 RETURNING *", percent)
+
+
 async def add_user(
     tx: Transaction, email: str, name: str, role: TenantRole, domains: Sequence[str]
 ) -> User:

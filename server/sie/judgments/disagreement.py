@@ -72,6 +72,7 @@ def follow_up(parent: Question, difference: Difference) -> Draft:
         premise=parent.premise,
         ask=pattern.format(subject=subject),
         context_snippets=parent.context_snippets,
+        document_ids=parent.document_ids,
         generated_by=parent.generated_by,
         kind=KIND,
         pattern=pattern,

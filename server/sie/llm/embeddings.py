@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sie.errors import UnavailableError
+from sie.settings import Settings
 
 if TYPE_CHECKING:
     from fastembed import TextEmbedding
@@ -27,6 +28,12 @@ class Embedder:
     model: str
     file: str
     cache_dir: Path
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(
+            settings.embedding_model, settings.embedding_model_file, settings.model_cache_dir
+        )
 
     @property
     def name(self) -> str:

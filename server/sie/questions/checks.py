@@ -2,14 +2,18 @@
 
 import re
 
-from sie.questions.model import Candidate, Category, Fact
+from sie.decisions.model import Brief
+from sie.questions import proposals
+from sie.questions.model import Candidate, Category, Fact, Origin
 from sie.simplicity.assessment import assess
 from sie.simplicity.neutrality import steering
 from sie.text.markup import plain
 from sie.text.terms import words
 
 
-def objection(candidate: Candidate) -> str | None:
+def objection(candidate: Candidate, brief: Brief) -> str | None:
+    if candidate.origin is Origin.MODEL and (reason := proposals.objection(candidate, brief)):
+        return reason
     if candidate.fact and not _is_grounded(candidate.fact):
         return "Its quotation is not in the passage that it cites."
     return objection_to_ask(candidate.category, candidate.ask)

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from sie.evidence.model import Finding, Hit, Kind, Snippet
 from sie.llm.embeddings import Vectors
+from sie.llm.model import Rejection
 
 
 class Category(StrEnum):
@@ -37,6 +38,10 @@ class Fact:
     partner: "Fact | None" = None
     """The other half of a conflict, a recurrence or a pair of competing priorities."""
 
+    @property
+    def main_kind(self) -> Kind:
+        return next((kind for kind in Kind if kind in self.kinds), Kind.REMARK)
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Candidate:
@@ -50,6 +55,16 @@ class Candidate:
     score: float
     fact: Fact | None = None
     prerequisites: tuple[str, ...] = ()
+    flaw: str | None = None
+    """What is wrong with a model's citation. Any part split from it shares the flaw."""
+    drew_on: tuple[UUID, ...] = ()
+    """The documents in a model's prompt."""
+
+    @property
+    def document_ids(self) -> tuple[UUID, ...]:
+        facts = (self.fact, self.fact and self.fact.partner)
+        cited = (fact.hit.snippet.source.id for fact in facts if fact)
+        return tuple(dict.fromkeys((*cited, *self.drew_on)))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,6 +75,8 @@ class Draft:
     premise: str | None
     ask: str
     context_snippets: tuple[Snippet, ...]
+    document_ids: tuple[UUID, ...]
+    """All that it derives from, which decides who may see it."""
     generated_by: Origin
     kind: str
     pattern: str
@@ -98,3 +115,5 @@ class QuestionSet:
     drafts: tuple[Draft, ...]
     """The five required questions in prerequisite order, then optional follow-ups."""
     diagnostics: tuple[Diagnostic, ...] = field(default=())
+    rejections: tuple[Rejection, ...] = ()
+    """A model's candidates that failed a check."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sie.decisions.model import Brief
 from sie.evidence.model import Evidence
 from sie.llm.embeddings import Embedder
+from sie.llm.model import Rejection
 from sie.questions import checks, defaults, facts, pairs, premises, selection, unknowns
 from sie.questions.formulation import EVIDENT_THEME, formulate
 from sie.questions.model import Candidate, Category, Diagnostic, Draft, Origin, QuestionSet
@@ -14,14 +15,18 @@ from sie.simplicity.plain_language import in_plain_language
 from sie.text import wording
 
 # Raise the number when code changes what is asked, so that cached drafts are not reused.
-VERSION = wording.digest(2, ASKS, defaults.BUILT_IN)
+VERSION = wording.digest(3, ASKS, defaults.BUILT_IN)
 PASSAGES_READ = 60
 
 _SHORTLIST_PER_CATEGORY = 8
 
 
 def generate(
-    brief: Brief, evidence: Evidence, own_defaults: defaults.OwnDefaults, embedder: Embedder
+    brief: Brief,
+    evidence: Evidence,
+    own_defaults: defaults.OwnDefaults,
+    embedder: Embedder,
+    by_model: Sequence[Candidate] = (),
 ) -> QuestionSet:
     found = facts.gather(brief, evidence)
     themes = evidence.query.themes
@@ -31,6 +36,7 @@ def generate(
     all_facts = [*found, *pairs.paired(found)]
     foundations = list(unknowns.foundations(brief))
     proposed = [
+        *by_model,
         *_shortlist(list(formulate(brief, asked_themes, all_facts, embedder))),
         *foundations,
         *defaults.candidates(
@@ -39,7 +45,7 @@ def generate(
     ]
     decomposed = [part for candidate in proposed for part in unknowns.questionable(candidate)]
     worded = [_reworded(candidate) for candidate in decomposed]
-    objections = {candidate: checks.objection(candidate) for candidate in worded}
+    objections = {candidate: checks.objection(candidate, brief) for candidate in worded}
     sound = [candidate for candidate in worded if objections[candidate] is None]
 
     chosen = selection.choose(sound)
@@ -52,7 +58,16 @@ def generate(
     return QuestionSet(
         drafts=(*(_draft(it, True) for it in required), *(_draft(it, False) for it in optional)),
         diagnostics=tuple(_diagnostics(objections, chosen)),
+        rejections=tuple(_rejections(objections)),
     )
+
+
+def _rejections(objections: dict[Candidate, str | None]) -> Iterator[Rejection]:
+    """Each as the model wrote it, which comes before any part split from it."""
+    whole = {it.unknown: it for it in reversed(objections) if it.origin is Origin.MODEL}
+    for candidate in reversed(whole.values()):
+        if reason := objections[candidate]:
+            yield Rejection(candidate.pattern, reason)
 
 
 def _shortlist(candidates: Sequence[Candidate]) -> Iterator[Candidate]:
@@ -81,6 +96,7 @@ def _draft(candidate: Candidate, required: bool) -> Draft:
         premise=premises.premise(fact, candidate.kind) if fact else None,
         ask=candidate.ask,
         context_snippets=premises.snippets(fact) if fact else (),
+        document_ids=candidate.document_ids,
         generated_by=candidate.origin,
         kind=candidate.kind,
         pattern=candidate.pattern,
@@ -108,7 +124,7 @@ def _diagnostics(
             score=candidate.score,
             selected=candidate in chosen,
             reason=objections[candidate] or _verdict(candidate, chosen),
-            document_ids=tuple(it.source.id for it in premises.snippets(fact)) if fact else (),
+            document_ids=candidate.document_ids,
         )
 
 

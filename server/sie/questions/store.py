@@ -47,7 +47,6 @@ async def add(
 ) -> None:
     rows = [
         {name: getattr(draft, name) for name in (*Draft.__dataclass_fields__, "text")}
-        | {"document_ids": [snippet.source.id for snippet in draft.context_snippets]}
         for draft in drafts
     ]
     await tx.write("socratic_questions", _ADD, decision_id, after_position, rows)

@@ -41,8 +41,10 @@ def questionable(candidate: Candidate) -> Iterator[Candidate]:
     """The candidate, followed by its parts where it is too large: shortening would not fix that."""
     yield candidate
     if not (is_atomic(candidate.ask) and is_answerable(candidate.ask)):
+        # A container's parts are our own wording, which must not pass for a model's.
+        categories = (None,) if candidate.origin is Origin.MODEL else (None, candidate.category)
         for part in decompose(candidate.ask):
-            if not part.prerequisites and part.category in (None, candidate.category):
+            if not part.prerequisites and part.category in categories:
                 yield replace(candidate, ask=part.ask, score=candidate.score - 0.2)
 
 

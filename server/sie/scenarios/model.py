@@ -20,14 +20,19 @@ class Statement:
     attribution: str = ""
     snippets: tuple[Snippet, ...] = ()
     judgment_ids: tuple[UUID, ...] = ()
+    by_model: bool = False
+    drew_on: tuple[UUID, ...] = ()
+    """The documents in a model's prompt."""
 
     @property
     def shown(self) -> str:
+        if self.by_model:
+            return f"{self.text} (Written by a model, from {self.attribution}.)"
         return f"{self.attribution}: “{self.text}”" if self.attribution else self.text
 
     @property
     def document_ids(self) -> tuple[UUID, ...]:
-        return tuple(snippet.source.id for snippet in self.snippets)
+        return (*(snippet.source.id for snippet in self.snippets), *self.drew_on)
 
 
 Statements = tuple[Statement, ...]

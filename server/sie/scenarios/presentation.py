@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from uuid import UUID
 
@@ -69,5 +69,5 @@ def _asked_of(content: Content, patterns: Sequence[str]) -> list[Statement]:
 
 def paragraphs(said: Statements) -> list[str]:
     """Sentences from one answer are joined again under their one attribution."""
-    runs = groupby(said, key=lambda statement: statement.attribution)
-    return [Statement(" ".join(it.text for it in run), who).shown for who, run in runs]
+    runs = (list(run) for _, run in groupby(said, key=lambda it: (it.attribution, it.by_model)))
+    return [replace(run[0], text=" ".join(it.text for it in run)).shown for run in runs]

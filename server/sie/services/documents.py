@@ -12,7 +12,7 @@ from sie.errors import BadInputError, ConflictError, NotFoundError
 from sie.evidence import store as search_index
 from sie.evidence.indexing import indexer_name
 from sie.questions import store as questions
-from sie.services import preparation, progress
+from sie.services import mirroring, preparation, progress
 from sie.services.engine import Engine, Service
 from sie.storage.database import Transaction
 from sie.storage.pages import Page, PageRequest
@@ -67,6 +67,7 @@ class DocumentService(Service):
             await search_index.replace(
                 tx, document.id, passages, indexer_name(self.engine.embedder)
             )
+            await mirroring.later(self.engine, tx)
             outcome = Outcome.REPLACED if earlier else Outcome.ADDED
             await audit.record(tx, f"document.{outcome}", self.user.id)
         return document, outcome
@@ -92,6 +93,7 @@ class DocumentService(Service):
             document = await self._changeable(tx, document_id)
             document = await documents.save(tx, replace(document, withdrawn_at=datetime.now(UTC)))
             await search_index.clear(tx, document_id)
+            await mirroring.later(self.engine, tx)
             await audit.record(tx, "document.withdrawn", self.user.id)
         return document
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import time
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from uuid import UUID
@@ -9,13 +10,16 @@ from uuid import UUID
 from sie.access import policy
 from sie.access.model import DomainScope
 from sie.decisions.model import Brief
-from sie.evidence import query
+from sie.evidence import copies, query
 from sie.evidence.indexing import indexer_name
-from sie.evidence.model import Evidence, Snippet
+from sie.evidence.model import Evidence, Query, Snippet
 from sie.evidence.retrieval import retrieve
-from sie.questions import defaults, pipeline
+from sie.llm.chat import Chat
+from sie.llm.cognee import Chunk
+from sie.llm.model import Run
+from sie.questions import defaults, facts, pipeline, prompting, proposals
 from sie.questions import store as questions
-from sie.questions.model import QuestionSet
+from sie.questions.model import Candidate, QuestionSet
 from sie.services import dossier
 from sie.services.engine import Service
 from sie.storage.codec import dump
@@ -28,6 +32,12 @@ DRAFT_LIFETIME = timedelta(hours=24)
 class Drafted:
     context_hash: str
     questions: QuestionSet
+    run: Run | None = None
+
+    @property
+    def is_lasting(self) -> bool:
+        """What stood in for a failed model must not be served as the model's."""
+        return self.run is None or self.run.fault is None
 
 
 class DraftingService(Service):
@@ -41,30 +51,65 @@ class DraftingService(Service):
         return await self.search(brief, policy.domain_scope(self.user), limit)
 
     async def search(self, brief: Brief, domains: DomainScope, limit: int) -> Evidence:
+        wanted, chunks = await asyncio.gather(self._query(brief), self._ask_cognee(brief))
+        async with self.reading() as tx:
+            cognee = self.engine.cognee
+            suggested = (
+                await copies.passages_of(tx, cognee.url, chunks) if cognee and chunks else []
+            )
+            return await retrieve(tx, wanted, domains, limit, suggested)
+
+    async def _query(self, brief: Brief) -> Query:
         compute, embedder = self.engine.compute, self.engine.embedder
         # The two texts are embedded side by side, and the query then finds both cached.
         await asyncio.gather(*(compute(embedder.one, it) for it in (brief.text, brief.headline)))
-        wanted = await compute(query.build, brief, embedder)
-        async with self.reading() as tx:
-            return await retrieve(tx, wanted, domains, limit)
+        return await compute(query.build, brief, embedder)
 
-    async def draft(self, brief: Brief) -> Drafted:
+    async def _ask_cognee(self, brief: Brief) -> list[Chunk]:
+        cognee = self.engine.cognee
+        return await cognee.search(self.user.tenant_id, brief.text) if cognee else []
+
+    async def draft(
+        self, brief: Brief, domains: DomainScope, *, with_model: bool, is_awaited: bool = True
+    ) -> Drafted:
+        settings, chat = self.engine.settings, self.engine.chat if with_model else None
+        seconds = settings.llm_seconds if is_awaited else settings.llm_scenario_seconds
+        deadline = time.monotonic() + seconds
         brief = replace(brief, as_of=brief.day)
-        evidence = await self.evidence(brief, pipeline.PASSAGES_READ)
+        evidence = await self.search(brief, domains, pipeline.PASSAGES_READ)
         async with self.reading() as tx:
             own = await questions.own_defaults(tx, defaults.type_key(brief.decision_type))
-        context_hash = self._context_hash(brief, evidence, own)
-        drafted = await self.engine.cache.remember(
-            f"sie:questions:{context_hash}",
-            DRAFT_LIFETIME,
-            QuestionSet,
-            lambda: self.engine.compute(
-                pipeline.generate, brief, evidence, own, self.engine.embedder
-            ),
-        )
-        return Drafted(context_hash, drafted)
+        context_hash = self._context_hash(brief, evidence, own, chat)
+        is_computed = False
 
-    def _context_hash(self, brief: Brief, evidence: Evidence, own: defaults.OwnDefaults) -> str:
+        async def compute() -> Drafted:
+            nonlocal is_computed
+            is_computed = True
+            proposed, run = await self._proposed(chat, brief, evidence, deadline)
+            chosen = await self.engine.compute(
+                pipeline.generate, brief, evidence, own, self.engine.embedder, proposed
+            )
+            return Drafted(context_hash, chosen, run and replace(run, rejections=chosen.rejections))
+
+        key = f"sie:questions:{context_hash}"
+        drafted = await self.engine.cache.remember(
+            key, DRAFT_LIFETIME, Drafted, compute, lambda it: it.is_lasting
+        )
+        return drafted if is_computed else replace(drafted, run=drafted.run and drafted.run.reused)
+
+    async def _proposed(
+        self, chat: Chat | None, brief: Brief, evidence: Evidence, deadline: float
+    ) -> tuple[list[Candidate], Run | None]:
+        if chat is None:
+            return [], None
+        found = await self.engine.compute(facts.gather, brief, evidence)
+        briefing = await self.engine.compute(prompting.briefing, brief, found)
+        reply = await chat.ask(briefing.prompt, deadline)
+        return list(proposals.candidates(briefing, reply.items, brief)), reply.run
+
+    def _context_hash(
+        self, brief: Brief, evidence: Evidence, own: defaults.OwnDefaults, chat: Chat | None
+    ) -> str:
         """Of the tenant and every input, so that a cached draft is never stale or another's."""
         context = (
             self.user.tenant_id,
@@ -76,5 +121,6 @@ class DraftingService(Service):
             list(own.items()),
             indexer_name(self.engine.embedder),
             pipeline.VERSION,
+            chat and (chat.name, self.engine.settings.llm_base_url, prompting.VERSION),
         )
         return hashlib.sha256(dump(context)).hexdigest()

@@ -10,6 +10,8 @@ from anyio import CapacityLimiter, to_thread
 
 from sie.audit.heads import Heads
 from sie.identity.model import User
+from sie.llm.chat import Chat
+from sie.llm.cognee import Cognee
 from sie.llm.embeddings import Embedder
 from sie.settings import Settings
 from sie.storage.cache import Cache
@@ -25,6 +27,8 @@ class Engine:
     database: Database
     cache: Cache
     embedder: Embedder
+    chat: Chat | None
+    cognee: Cognee | None
     heads: Heads = field(default_factory=Heads)
     _cores: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(os.cpu_count() or 1))
 
@@ -34,14 +38,17 @@ class Engine:
         """`settings` must name running servers, as `sie serve` arranges."""
         assert settings.app_database_url
         assert settings.redis_url
-        embedder = Embedder(
-            settings.embedding_model, settings.embedding_model_file, settings.model_cache_dir
-        )
         async with (
             Database.connect(settings.app_database_url) as database,
             Cache.connect(settings.redis_url) as cache,
+            Chat.connect(settings, cache) as chat,
+            Cognee.connect(settings, cache) as cognee,
         ):
-            yield cls(settings, database, cache, embedder)
+            yield cls(settings, database, cache, Embedder.of(settings), chat, cognee)
+
+    @property
+    def uses_model(self) -> bool:
+        return self.chat is not None and self.settings.enable_dynamic_questions
 
     async def compute(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Run CPU-heavy work off the event loop."""

@@ -2,22 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from sie.access import policy
 from sie.audit import store as audit
 from sie.decisions import store as decisions
-from sie.decisions.model import Description
+from sie.decisions.model import Brief, Description
 from sie.errors import BadInputError, ConflictError
 from sie.judgments import store as judgments
 from sie.judgments.model import Answer, Judgment, Revision
+from sie.llm import store as runs
+from sie.llm.model import Purpose
 from sie.notifications.model import Kind
 from sie.questions import store as questions
 from sie.questions.model import Diagnostic
-from sie.services import dossier
+from sie.services import dossier, rollout
 from sie.services.answering import AnsweringService, Receipt
 from sie.services.dossier import Dossier
-from sie.services.drafting import DraftingService
+from sie.services.drafting import Drafted, DraftingService
 from sie.services.engine import Service
 from sie.services.events import Event
 from sie.state.model import StateVector
@@ -45,14 +47,13 @@ class InquiryService(Service):
             return case
         if known := await self._find(external_ref):
             return known
-        brief = described.checked()
-        drafted = await DraftingService(self.engine, self.user).draft(brief)
+        brief, decision_id = described.checked(), uuid4()
+        drafted = await self._draft(decision_id, brief)
         try:
             async with self.writing() as tx:
-                decision_id = await decisions.add(tx, brief, external_ref, self.user.id)
+                await decisions.add(tx, decision_id, brief, external_ref, self.user.id)
                 await audit.record(tx, "decision.opened", self.user.id, decision_id)
-                await questions.add_set(tx, decision_id, drafted.context_hash, drafted.questions)
-                return await self._announce_questions(tx, decision_id, "questions.generated")
+                return await self._ask(tx, decision_id, drafted, "questions.generated")
         except ConflictError:
             if known := await self._find(external_ref):
                 return known
@@ -92,13 +93,12 @@ class InquiryService(Service):
     async def regenerate_questions(self, decision_id: UUID) -> Dossier:
         async with self.reading() as tx:
             case = await self._regenerable(tx, decision_id)
-        drafted = await DraftingService(self.engine, self.user).draft(case.decision.brief)
+        drafted = await self._draft(decision_id, case.decision.brief)
         async with self.writing() as tx:
             await tx.lock(decision_id)
             await self._regenerable(tx, decision_id)
             await questions.retire(tx, decision_id)
-            await questions.add_set(tx, decision_id, drafted.context_hash, drafted.questions)
-            return await self._announce_questions(tx, decision_id, "questions.regenerated")
+            return await self._ask(tx, decision_id, drafted, "questions.regenerated")
 
     async def diagnostics(self, decision_id: UUID) -> list[Diagnostic]:
         policy.require_inquiry_reader(self.user)
@@ -108,7 +108,14 @@ class InquiryService(Service):
             may_read = await dossier.source_filter(tx, self.user, found)
         return [diagnostic for diagnostic in found if may_read(diagnostic)]
 
-    async def _announce_questions(self, tx: Transaction, decision_id: UUID, action: str) -> Dossier:
+    async def _draft(self, decision_id: UUID, brief: Brief) -> Drafted:
+        with_model = await rollout.includes(self.engine, self.user.tenant_id, decision_id)
+        drafting = DraftingService(self.engine, self.user)
+        return await drafting.draft(brief, policy.domain_scope(self.user), with_model=with_model)
+
+    async def _ask(self, tx: Transaction, decision_id: UUID, it: Drafted, action: str) -> Dossier:
+        await questions.add_set(tx, decision_id, it.context_hash, it.questions)
+        await runs.add(tx, decision_id, Purpose.QUESTIONS, it.run)
         case = await dossier.open_one(tx, self.user, decision_id)
         event = await Event.record(self, tx, action, case.decision)
         await event.tell(Kind.QUESTIONS_READY, "The questions are ready.", case.decision.responders)

@@ -1,5 +1,7 @@
+import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from uuid import UUID, uuid4
 
 from sie.access import policy
@@ -8,20 +10,22 @@ from sie.decisions import store as decisions
 from sie.decisions.model import Brief
 from sie.errors import BadInputError, LimitExceededError, NotFoundError
 from sie.judgments import disagreement
+from sie.llm import store as runs
+from sie.llm.model import Purpose, Run
 from sie.notifications.model import Kind
 from sie.questions import facts, pipeline
 from sie.questions.model import Fact
-from sie.scenarios import courses, editing, neutrality, synthesis
+from sie.scenarios import courses, editing, modelling, neutrality, synthesis
 from sie.scenarios import store as scenarios
 from sie.scenarios.editing import Edit
 from sie.scenarios.model import FinancialImpact, Scenario, Template
-from sie.services import boards, dossier, progress
+from sie.services import boards, dossier, progress, rollout
 from sie.services.boards import Board
 from sie.services.dossier import Dossier
 from sie.services.drafting import DraftingService
 from sie.services.engine import Service
 from sie.services.events import Event
-from sie.state.derivation import paired
+from sie.state.derivation import derive, paired
 from sie.storage.database import Transaction
 
 MAX_SCENARIOS = 30
@@ -61,13 +65,15 @@ class ScenarioService(Service):
 
         brief = case.decision.brief
         evidence = {it: await self._facts(it.brief_within(brief)) for it in courses.of(brief)}
+        written, run = await self._by_model(case, evidence)
         async with self.writing() as tx:
             case = await dossier.open_to_write(tx, self.user, decision_id)
             case.require_gate()
             dossier.require_open(case.decision)
             (board,) = await boards.read(tx, self.user, [case])
             if board and not board.is_current:
-                await self._synthesise(tx, case, evidence, board.scenarios)
+                await runs.add(tx, decision_id, Purpose.SCENARIOS, run)
+                await self._synthesise(tx, case, evidence, written, board.scenarios)
             return await boards.show(tx, case)
 
     async def add(self, decision_id: UUID, edit: Edit | None, template_id: UUID | None) -> Scenario:
@@ -137,11 +143,28 @@ class ScenarioService(Service):
         evidence = await drafting.search(brief, None, pipeline.PASSAGES_READ)
         return await self.engine.compute(facts.gather, brief, evidence)
 
+    async def _by_model(
+        self, case: Dossier, evidence: synthesis.FactsByCourse
+    ) -> tuple[modelling.Written, Run | None]:
+        """If an answer changes meanwhile, no reader is shown what was written from the old one."""
+        engine, decision = self.engine, case.decision
+        if not (engine.chat and await rollout.includes(engine, self.user.tenant_id, decision.id)):
+            return {}, None
+        exchanges = paired(case.all_questions, case.all_judgments)
+        briefing = await engine.compute(
+            modelling.briefing, decision.brief, evidence, exchanges, derive(decision.id, exchanges)
+        )
+        deadline = time.monotonic() + engine.settings.llm_scenario_seconds
+        reply = await engine.chat.ask(briefing.prompt, deadline)
+        written, rejections = await engine.compute(modelling.verified, briefing, reply.items)
+        return written, replace(reply.run, rejections=tuple(rejections))
+
     async def _synthesise(
         self,
         tx: Transaction,
         case: Dossier,
-        evidence: dict[courses.Course, list[Fact]],
+        evidence: synthesis.FactsByCourse,
+        written: modelling.Written,
         existing: Sequence[Scenario],
     ) -> None:
         decision = case.decision
@@ -157,7 +180,7 @@ class ScenarioService(Service):
             exchanges,
             [it for it in differences if it],
         )
-        contents, result = neutrality.neutralised(drafted)
+        contents, result = neutrality.neutralised(modelling.merged(drafted, written))
         earlier = {it.course: it for it in existing if it.course}
         for course, content in contents.items():
             if course not in earlier:

@@ -1,6 +1,7 @@
 """Redis as a cache and never the only copy: without it the server is slower and still right."""
 
 import asyncio
+import math
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -26,7 +27,7 @@ log = structlog.get_logger()
 
 
 class Cache:
-    def __init__(self, redis: Redis) -> None:
+    def __init__(self, redis: Redis | None) -> None:
         self._redis = redis
         self._under_way: dict[str, asyncio.Task[Any]] = {}
         self._paused_until = 0.0
@@ -49,30 +50,42 @@ class Cache:
     async def is_reachable(self) -> bool:
         return bool(await self._command("PING"))
 
+    async def get(self, key: str, model: type[T]) -> T | None:
+        if isinstance(value := await self._command("GET", key), bytes):
+            with suppress(ValueError):  # Another release may have stored another shape.
+                return load(model, orjson.loads(value))
+        return None
+
+    async def put(self, key: str, value: object, lifetime: timedelta) -> None:
+        milliseconds = math.ceil(lifetime / timedelta(milliseconds=1))
+        await self._command("SET", key, dump(value), "PX", milliseconds)
+
     async def remember(
-        self, key: str, lifetime: timedelta, model: type[T], compute: Callable[[], Awaitable[T]]
+        self,
+        key: str,
+        lifetime: timedelta,
+        model: type[T],
+        compute: Callable[[], Awaitable[T]],
+        is_lasting: Callable[[T], bool] = bool,
     ) -> T:
         """Equal requests that arrive together share one computation."""
+
+        async def fetch() -> T:
+            if (known := await self.get(key, model)) is not None:
+                return known
+            if is_lasting(computed := await compute()):
+                await self.put(key, computed, lifetime)
+            return computed
+
         task = self._under_way.get(key)
         if task is None:
-            task = asyncio.create_task(self._fetch(key, lifetime, model, compute))
-            self._under_way[key] = task
+            task = self._under_way[key] = asyncio.create_task(fetch())
             task.add_done_callback(lambda _: self._under_way.pop(key))
         result: T = await asyncio.shield(task)
         return result
 
-    async def _fetch(
-        self, key: str, lifetime: timedelta, model: type[T], compute: Callable[[], Awaitable[T]]
-    ) -> T:
-        if isinstance(value := await self._command("GET", key), bytes):
-            with suppress(ValueError):  # Another release may have stored another shape.
-                return load(model, orjson.loads(value))
-        value = dump(await compute())
-        await self._command("SET", key, value, "EX", int(lifetime.total_seconds()))
-        return load(model, orjson.loads(value))  # So that a miss gives just what a hit would.
-
     async def _command(self, *command: str | bytes | int) -> object:
-        if time.monotonic() < self._paused_until:
+        if self._redis is None or time.monotonic() < self._paused_until:
             return None
         try:
             return await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]

@@ -83,6 +83,10 @@ class Database:
     def writing(self, tenant_id: UUID) -> AbstractAsyncContextManager[Transaction]:
         return self._transaction(tenant_id, "ISOLATION LEVEL READ COMMITTED")
 
+    def examining(self, tenant_id: UUID) -> AbstractAsyncContextManager[Transaction]:
+        """One snapshot, like `reading`, but it may make temporary tables."""
+        return self._transaction(tenant_id, "ISOLATION LEVEL REPEATABLE READ")
+
     async def check(self) -> None:
         async with self.without_tenant() as connection:
             await connection.execute("SELECT")

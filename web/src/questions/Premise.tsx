@@ -4,8 +4,10 @@ import { attributed } from "~/lib/words";
 
 export function Premise({ question }: { question: QuestionFragment }) {
   const { premise, contextSnippets, requiredResponse } = question;
+  const isByModel = question.generatedBy === "dynamic-llm";
   if (!premise) {
-    return requiredResponse && <p className="quiet small">A general question. It cites nothing.</p>;
+    const origin = isByModel ? "Worded by a model, from the decision alone." : "A general question.";
+    return requiredResponse && <p className="quiet small">{origin} It cites nothing.</p>;
   }
   const { source, words } = attributed(premise);
   return (
@@ -21,6 +23,7 @@ export function Premise({ question }: { question: QuestionFragment }) {
             wording={index === 0 ? source : undefined}
           />
         ))}
+        {isByModel && <span className="quiet">The question was worded by a model.</span>}
       </figcaption>
     </figure>
   );

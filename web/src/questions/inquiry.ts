@@ -23,6 +23,7 @@ graphql(`
     premise
     ask
     strategy
+    generatedBy
     requiredResponse
     impactRating
     contextSnippets { ...Snippet }

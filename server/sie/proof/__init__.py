@@ -1,0 +1,1 @@
+"""Merkle proofs, signed checkpoints and receipts: all that can be checked with no server."""
