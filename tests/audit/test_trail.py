@@ -10,7 +10,8 @@ import rfc8785
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sie.audit.content import as_json, content_hash
+from sie.audit.content import as_json
+from sie.proof.entries import content_hash
 from sie.services.events import ACTIONS
 from sie.storage.codec import dump
 from tests.support.client import ROUTINE_MAY_SKIP

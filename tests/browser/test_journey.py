@@ -54,6 +54,10 @@ async def test_two_people_go_from_upload_to_approval(visit, organisation, device
     async with initiator.page.expect_download() as export:
         await initiator.press("Export Markdown")
     assert JUSTIFICATION in (await (await export.value).path()).read_text()
+    await initiator.sees("match the signed log")
+    async with initiator.page.expect_download() as receipt:
+        await initiator.press("Download receipt")
+    assert JUSTIFICATION in (await (await receipt.value).path()).read_text()
 
 
 async def upload_documents(person, folder):

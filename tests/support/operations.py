@@ -5,6 +5,7 @@ from string import Template
 
 from tests.support.client import REPLACE, SAVE_TAG, Decision, Error
 from tests.support.samples import MEMO
+from tests.support.server import eventually
 from tests.support.sockets import subscribed
 from tests.support.tenant import Tenant
 
@@ -55,6 +56,11 @@ QUERIES = {
     "webhooks": (ADMIN, "{ url deliveries { id } }"),
     "modelRollout": (OVERSEERS, "{ percent }"),
     "modelRuns": (OVERSEERS, '(decisionId: "$decision") { model }'),
+    "auditTrail": (READERS, '(decisionId: "$decision") { action }'),
+    "auditCheckpoint": (BUT_VIEWERS, "{ note }"),
+    "auditInclusionProof": (READERS, '(entryId: "$entry") { leaf }'),
+    "auditConsistencyProof": (BUT_VIEWERS, "(fromSize: 1, toSize: 1)"),
+    "verifyDecision": (READERS, '(decisionId: "$decision") { problem }'),
     "assessQuestion": (ANYONE, '(text: "Who pays?") { acceptable }'),
     "defaultQuestions": (BUT_VIEWERS, '(decisionType: "sop") { ask }'),
     "analyzeGaps": (READERS, '(decisionId: "$decision") { simple }'),
@@ -80,6 +86,8 @@ MUTATIONS = {
     "withdrawDocument": (LEADERS, '(documentId: "$document") { id }'),
     "saveTag": (WRITERS, '(name: "Q4") { id }'),
     "saveScenarioTemplate": (WRITERS, '(templateId: "$template", input: {title: "Hold"}) { id }'),
+    "issueReceipt": (LEADERS | OVERSEERS, '(decisionId: "$decision")'),
+    "setLegalHold": (ADMIN, '(decisionId: "$decision", held: true, reason: "Audit") { id }'),
     "markNotificationsRead": (ANYONE, ""),
     "generateSocraticQuestions": (READERS & WRITERS, '(input: {decisionId: "$decision"}) { id }'),
     "regenerateSocraticQuestions": ({"INITIATOR"}, '(decisionId: "$unanswered") { id }'),
@@ -146,6 +154,7 @@ class Estate:
         spare = await admin.query('mutation { createToken(name: "Spare") { tokenId } }')
         estate.ids = {
             "user": admin.id,
+            "entry": await admin.answer(decision.questions[0]),
             "colleague": (await tenant.add_user("PLANNER")).id,
             "deputy": (await tenant.add_user("PLANNER")).id,
             "token": spare["tokenId"],
@@ -158,6 +167,7 @@ class Estate:
             "tag": (await admin.query(SAVE_TAG, name="Coatings"))["id"],
             "webhook": hook["webhook"]["id"],
         }
+        await eventually(lambda: admin.query("{ auditCheckpoint { size } }"))
         return estate
 
     async def person(self, role):

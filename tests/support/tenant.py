@@ -9,6 +9,7 @@ from tests.support.client import CREATE_USER, Client
 from tests.support.server import Server, eventually
 
 _IS_IDLE = """SELECT NOT EXISTS (SELECT FROM sealer_queue WHERE tenant = $1)
+    AND NOT EXISTS (SELECT FROM signer_queue WHERE tenant = $1)
     AND NOT EXISTS (SELECT FROM pgqueuer WHERE substr(payload, 1, 16) = uuid_send($1))"""
 
 
@@ -35,7 +36,7 @@ class Tenant:
         return Client(self.server.http, made["token"], made["userId"])
 
     async def settled(self):
-        """Wait until its log is sealed, and its jobs are done."""
+        """Wait until its log is signed, and its jobs are done."""
 
         async def is_idle():
             async with self.server.engine.database.without_tenant() as connection:

@@ -26,9 +26,23 @@ def require_admin(user: User) -> None:
     _require(user.role is TenantRole.ADMIN, "Only an Admin can do this.")
 
 
+def is_overseer(user: User) -> bool:
+    return user.role in (TenantRole.ADMIN, TenantRole.AUDITOR)
+
+
 def require_overseer(user: User) -> None:
-    is_overseer = user.role in (TenantRole.ADMIN, TenantRole.AUDITOR)
-    _require(is_overseer, "Only an Admin or an Auditor can see this.")
+    _require(is_overseer(user), "Only an Admin or an Auditor can see this.")
+
+
+def reads_everything(user: User) -> bool:
+    return user.role is TenantRole.AUDITOR
+
+
+def require_whole_record_reader(user: User) -> None:
+    _require(
+        user.role in _LEADERS or reads_everything(user),
+        "A receipt holds every domain's text, so only Admins, Executives and Auditors get one.",
+    )
 
 
 def may_write(user: User) -> bool:
@@ -158,6 +172,6 @@ def visible_actions(user: User) -> tuple[str, ...] | None:
 
 def may_see_others_answers(user: User, seat: Seat, *, has_answered: bool, gate_open: bool) -> bool:
     """Answers are sealed, so that nobody's is shaped by a colleague's."""
-    if user.role is TenantRole.AUDITOR:
+    if reads_everything(user):
         return True
     return has_answered if is_responder(user, seat) else gate_open

@@ -31,6 +31,7 @@ from sie.api.team_types import (
 from sie.decisions import complexity, model
 from sie.decisions.tags import Tag as TagRecord
 from sie.services import dossier
+from sie.services.auditing import AuditService
 from sie.services.boards import Board
 from sie.services.decisions import DecisionService
 from sie.services.discussion import DiscussionService
@@ -120,6 +121,11 @@ class Decision:
         """Added by a backfill. They are no part of the record, and take no answers."""
         found = await info.context.load(RolloutService, RolloutService.later_questions, self.record)
         return [LaterQuestion.of(question) for question in found]
+
+    @resolver
+    async def legal_hold(self, info: Info) -> str | None:
+        """Why it may not be purged, if it is held. Only Admins and Auditors are told."""
+        return await info.context.load(AuditService, AuditService.hold_reasons, self.record)
 
     @resolver_as(Gate)
     async def gate(self, info: Info) -> dossier.Gate:

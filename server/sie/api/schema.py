@@ -8,6 +8,7 @@ from strawberry.types.graphql import OperationType
 
 from sie.api import (
     approvals,
+    auditing,
     concept_map,
     decisions,
     documents,
@@ -31,7 +32,7 @@ from sie.api.errors import make_public
 _STAGES = (
     *(people, documents, decisions, labels, team, evidence, questions, judgments),
     *(scenarios, approvals, following, webhooks, wording, gaps, concept_map, sign_in_links),
-    rollout,
+    *(rollout, auditing),
 )
 
 

@@ -1,13 +1,9 @@
-"""What an audit entry says, and its hash. docs/audit.md specifies the format."""
+"""What an audit entry says. docs/audit-format.md specifies the format."""
 
-import hashlib
-from collections.abc import Mapping
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Any
 from uuid import UUID
-
-import rfc8785
 
 FORMAT_VERSION = 1
 
@@ -29,8 +25,3 @@ def as_json(value: Any) -> Any:
             return [as_json(item) for item in value]
         case _:
             return {key: as_json(item) for key, item in value.items()}
-
-
-def content_hash(salt: bytes, content: Mapping[str, Any]) -> bytes:
-    """The salt keeps a short answer from being guessed from its hash after a purge."""
-    return hashlib.sha256(salt + rfc8785.dumps(content)).digest()

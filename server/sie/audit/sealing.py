@@ -18,6 +18,8 @@ WITH taken AS (
     DELETE FROM sealer_queue WHERE tenant = $1 AND arrival = ANY(ARRAY(
         SELECT arrival FROM sealer_queue WHERE tenant = $1 ORDER BY arrival LIMIT $3))
     RETURNING arrival, entry_id
+), unsigned AS (
+    INSERT INTO signer_queue VALUES ($1) ON CONFLICT DO NOTHING
 )
 INSERT INTO audit_positions (position, entry_id)
 SELECT $2 + row_number() OVER (ORDER BY arrival), entry_id FROM taken
@@ -43,10 +45,20 @@ async def decisions_in(tx: Transaction, positions: range, actions: Sequence[str]
     return [row["stream_id"] for row in rows]
 
 
-async def seal(tx: Transaction) -> range:
-    """The positions given. None are, while another process is sealing for this tenant."""
+async def take_turn(tx: Transaction) -> bool:
+    """False while another process is sealing or signing for this tenant."""
     sql = "SELECT pg_try_advisory_xact_lock(uuid_hash_extended($1, 1))"
-    if not await tx.connection.fetchval(sql, tx.tenant_id):
+    return bool(await tx.connection.fetchval(sql, tx.tenant_id))
+
+
+async def wait_for_turn(tx: Transaction) -> None:
+    sql = "SELECT pg_advisory_xact_lock(uuid_hash_extended($1, 1))"
+    await tx.connection.execute(sql, tx.tenant_id)
+
+
+async def seal(tx: Transaction) -> range:
+    """The positions given."""
+    if not await take_turn(tx):
         return range(0)
     last = await head(tx)
     sealed = await tx.connection.fetch(_SEAL, tx.tenant_id, last, BATCH)

@@ -2,7 +2,8 @@ import secrets
 from datetime import UTC, datetime
 from uuid import UUID, uuid4
 
-from sie.audit.content import FORMAT_VERSION, as_json, content_hash
+from sie.audit.content import FORMAT_VERSION, as_json
+from sie.proof.entries import content_hash
 from sie.storage.database import Transaction
 
 _APPEND = """
@@ -42,6 +43,13 @@ async def record(
     )
     tx.written, tx.removed = {}, {}
     return entry_id
+
+
+async def open_epoch(tx: Transaction, epoch: int, last_known: str | None, kept: int) -> None:
+    sql = """INSERT INTO audit_epochs (epoch, last_known_checkpoint, entries_kept)
+             VALUES ($1, $2, $3) RETURNING *"""
+    await tx.write("audit_epochs", sql, epoch, last_known, kept)
+    await record(tx, "audit.epoch_opened", None)
 
 
 async def ever_wrote(tx: Transaction, stream_id: UUID, table: str, **columns: object) -> bool:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
 
+from sie.audit.vault import Vault
 from sie.cli.backends import with_database, with_redis
 from sie.cli.operating import all_tenants
 from sie.decisions.model import Brief
@@ -15,10 +16,12 @@ from sie.llm.embeddings import Embedder
 from sie.llm.faults import Fault
 from sie.questions import prompting
 from sie.services import mirroring
+from sie.services.custody import Custody
 from sie.services.engine import Engine
 from sie.settings import Settings
 from sie.storage import schema
 from sie.storage.cache import Cache
+from sie.storage.database import Database
 
 _PATIENCE_SECONDS = 120
 _TRIAL = Brief("Should the bakery buy a second oven?", "Orders are 15% above what one can bake.")
@@ -81,6 +84,18 @@ async def _redis(settings: Settings) -> str:
     return "It answers."
 
 
+async def _signing_key(settings: Settings) -> str:
+    if settings.app_database_url is None:
+        return "Not checked, with no database."
+    vault = Vault.of(settings)
+    async with Database.connect(settings.app_database_url) as database:
+        if await Custody(database, vault).keyring() is None:
+            return f"It is not in {vault.folder}, so another replica must sign the log."
+    if halted := [it for it in vault.tenants() if vault.halt(it)]:
+        raise UnavailableError(f"Tenant {halted[0]} is not being signed. Run `sie audit verify`.")
+    return f"It is in {vault.folder}."
+
+
 async def _embeddings(settings: Settings) -> str:
     embedder = Embedder.of(settings)
     return f"{embedder.model} gives {len(embedder.one('Trial'))} dimensions."
@@ -134,6 +149,7 @@ async def _cognee(settings: Settings) -> str:
 _CHECKS = {
     "Database": _database,
     "Redis": _redis,
+    "Signing key": _signing_key,
     "Embeddings": _embeddings,
     "Model": _model,
     "Cognee": _cognee,

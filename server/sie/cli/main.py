@@ -28,6 +28,7 @@ def _group(name: str, summary: str) -> typer.Typer:
 tenant = _group("tenant", "Manage tenants. Works on the database, beside a running server.")
 token = _group("token", "Issue tokens. Works on the database, beside a running server.")
 link = _group("link", "Issue sign-in links. Works on the database, beside a running server.")
+audit = _group("audit", "Check and keep the log. Works on the database and the signing key.")
 db = _group("db", "Reach the database.")
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
@@ -102,6 +103,98 @@ def doctor() -> None:
 
     if not examine():
         raise typer.Exit(1)
+
+
+@app.command()
+def verify(
+    file: Annotated[Path, Argument(help="A decision's receipt.")],
+    key: Annotated[list[str], Option(help="A public key, or a file of them. May be repeated.")],
+) -> None:
+    """Check a receipt, with no server or database. Exits with 1 if it does not hold."""
+    from sie.cli import verifying
+
+    if not verifying.verify(file, key):
+        raise typer.Exit(1)
+
+
+@app.command()
+def backup(file: Annotated[Path, Argument(help="The file to write.")]) -> None:
+    """Save the database and the signing key. The server may go on running."""
+    from sie.cli import backups
+
+    backups.backup(file)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path | None, Argument(help="What `sie backup` wrote.")] = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Even over a database in use before.")
+    ] = False,
+    in_place: Annotated[
+        bool,
+        Option("--in-place", help="Accept a database restored by other means, or a lost key."),
+    ] = False,
+) -> None:
+    """Restore a backup, and open a new epoch of the audit log. Stop the server first."""
+    from sie.cli import backups
+
+    if (file is None) != in_place:
+        raise typer.BadParameter("Give either a file or --in-place.")
+    if file:
+        backups.restore(file, replace)
+    else:
+        backups.reopen()
+
+
+@audit.command("verify")
+def verify_log(
+    key: Annotated[list[str] | None, Option(help="For a machine without the signing key.")] = None,
+) -> None:
+    """Hold every tenant's log and tables against what was signed. Exits with 1 on a fault."""
+    from sie.cli import auditing
+
+    if not auditing.at_desk(lambda desk: auditing.verify(desk, key or [])):
+        raise typer.Exit(1)
+
+
+@audit.command("receipt")
+def print_receipt(decision_id: UUID) -> None:
+    """Print a decision's whole record, for `sie verify`."""
+    from sie.cli import auditing
+
+    auditing.at_desk(lambda desk: auditing.print_receipt(desk, decision_id))
+
+
+@audit.command("key")
+def print_key(
+    with_retired: Annotated[bool, Option("--all", help="Earlier ones too.")] = False,
+) -> None:
+    """Print the public key that checkpoints are signed with."""
+    from sie.cli import auditing
+
+    auditing.at_desk(lambda desk: auditing.print_keys(desk, with_retired))
+
+
+@audit.command("rotate-key")
+def rotate_key() -> None:
+    """Sign with a new key from now on, and print it. Earlier receipts need the earlier one."""
+    from sie.cli import auditing
+
+    auditing.at_desk(auditing.rotate_key)
+
+
+@audit.command("purge")
+def purge(
+    dry_run: Annotated[bool, Option("--dry-run", help="List them, and change nothing.")] = False,
+    yes: Annotated[bool, Option("--yes", help="Do it. It cannot be undone.")] = False,
+) -> None:
+    """Erase the questions and answers of decisions past their retention, unless they are held."""
+    from sie.cli import auditing
+
+    if dry_run == yes:
+        raise typer.BadParameter("Give either --dry-run or --yes.")
+    auditing.at_desk(lambda desk: auditing.purge(desk, dry_run))
 
 
 @tenant.command("create")

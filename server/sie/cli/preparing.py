@@ -5,11 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from uuid import UUID
 
+from sie.audit.vault import Vault
 from sie.cli.operating import all_tenants
 from sie.cli.profile import Profile
 from sie.demo import loading as demo
 from sie.errors import BadInputError, ConflictError
 from sie.services import documents, mirroring, sign_in, tenants
+from sie.services.custody import Custody
 from sie.services.engine import Engine
 from sie.settings import Settings
 
@@ -25,6 +27,7 @@ async def prepare(settings: Settings, profile: Profile, with_demo: bool) -> Prep
     async with Engine.start(settings) as engine:
         # Downloads the model once, before the workers that read files would each try to.
         await engine.compute(engine.embedder.one, "Warm up")
+        await Custody(engine.database, Vault.of(settings)).keyring()
         with suppress(ConflictError):
             own = await tenants.create(
                 engine.database, "My organisation", "admin@localhost", "local"

@@ -22,7 +22,9 @@ MAIL_JOB = "mail_notification"
 ACTIONS = frozenset(
     f"{subject}.{verb}"
     for subject, verbs in {
-        "decision": "opened status_changed tagged untagged approved withdrawn superseded",
+        "decision": "opened status_changed tagged untagged approved withdrawn superseded purged",
+        "receipt": "issued",
+        "hold": "placed released",
         "questions": "generated regenerated",
         "question": "rated tagged untagged",
         "judgment": "captured deleted",

@@ -1,42 +1,81 @@
-"""The loop that orders the audit log, and queues the jobs that follow from its entries."""
+"""The loop that orders and signs the audit log, and queues the jobs that follow from it."""
 
 import asyncio
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
 import structlog
 
-from sie.audit import sealing
+from sie.audit import sealing, signing
+from sie.audit.vault import Vault
 from sie.notifications import webhook_store
+from sie.proof.notes import ProofError
 from sie.services import state_vectors, webhooks
+from sie.services.custody import Custody
 from sie.services.engine import Engine
 from sie.storage import jobs
+from sie.storage.database import Database
 
 _PAUSE_SECONDS = 0.2
+_PAUSE_AFTER_REFUSAL_SECONDS = 10
 
 log = structlog.get_logger()
 
 
 async def run(engine: Engine) -> None:
+    custody = Custody(engine.database, Vault.of(engine.settings))
+    refused_at: dict[UUID, float] = {}
     while True:
-        waiting, pause = [], _PAUSE_SECONDS
-        with _survived():
-            async with engine.database.without_tenant() as connection:
-                waiting = await sealing.tenants_waiting(connection)
-        for tenant_id in waiting:
-            with _survived():
-                if await seal(engine, tenant_id) == sealing.BATCH:
-                    pause = 0
-        await asyncio.sleep(pause)
+        done = [*await _seal_all(engine.database), *await _sign_all(custody, refused_at)]
+        await asyncio.sleep(0 if sealing.BATCH in done else _PAUSE_SECONDS)
 
 
-async def seal(engine: Engine, tenant_id: UUID) -> int:
-    async with engine.database.writing(tenant_id) as tx:
+async def catch_up(custody: Custody, tenant_id: UUID) -> None:
+    """For a command, beside which no server may be running."""
+    while await seal(custody.database, tenant_id):
+        pass
+    keyring = await custody.keyring()
+    while keyring and await custody.sign(tenant_id, keyring):
+        pass
+
+
+async def seal(database: Database, tenant_id: UUID) -> int:
+    async with database.writing(tenant_id) as tx:
         if positions := await sealing.seal(tx):
             await jobs.enqueue(tx, webhooks.JOB, *await webhook_store.owe(tx, positions))
             await state_vectors.refresh_later(tx, positions)
     return len(positions)
+
+
+async def _seal_all(database: Database) -> list[int]:
+    waiting, done = [], []
+    with _survived():
+        async with database.without_tenant() as connection:
+            waiting = await sealing.tenants_waiting(connection)
+    for tenant_id in waiting:
+        with _survived():
+            done.append(await seal(database, tenant_id))
+    return done
+
+
+async def _sign_all(custody: Custody, refused_at: dict[UUID, float]) -> list[int]:
+    keyring, waiting, done = None, [], []
+    with _survived():
+        async with custody.database.without_tenant() as connection:
+            waiting = await signing.tenants_waiting(connection)
+        since = time.monotonic() - _PAUSE_AFTER_REFUSAL_SECONDS
+        waiting = [it for it in waiting if refused_at.get(it, since) <= since]
+        keyring = await custody.keyring() if waiting else None
+    for tenant_id in waiting:
+        with _survived():
+            try:
+                done.append(await custody.sign(tenant_id, keyring) if keyring else 0)
+            except ProofError as fault:
+                refused_at[tenant_id] = time.monotonic()
+                log.error("signing_refused", tenant=str(tenant_id), reason=str(fault))
+    return done
 
 
 @contextmanager

@@ -6,7 +6,9 @@ export function Premise({ question }: { question: QuestionFragment }) {
   const { premise, contextSnippets, requiredResponse } = question;
   const isByModel = question.generatedBy === "dynamic-llm";
   if (!premise) {
-    const origin = isByModel ? "Worded by a model, from the decision alone." : "A general question.";
+    const origin = isByModel
+      ? "Worded by a model, from the decision alone."
+      : "A general question.";
     return requiredResponse && <p className="quiet small">{origin} It cites nothing.</p>;
   }
   const { source, words } = attributed(premise);

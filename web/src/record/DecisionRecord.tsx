@@ -9,6 +9,8 @@ import { Section } from "~/ui/Section";
 import { Approval } from "./Approval";
 import { Comments } from "./Comments";
 import { Judgments } from "./Judgments";
+import { LaterQuestions } from "./LaterQuestions";
+import { Proof } from "./Proof";
 import { StateVector } from "./StateVector";
 import { Timeline } from "./Timeline";
 
@@ -34,6 +36,7 @@ export function DecisionRecord({ decision }: { decision: Decision }) {
           <>
             <StateVector decisionId={decisionId} />
             <Judgments decisionId={decisionId} />
+            <LaterQuestions decisionId={decisionId} />
             <Comments decision={decision} />
           </>
         )}
@@ -45,6 +48,7 @@ export function DecisionRecord({ decision }: { decision: Decision }) {
             Print
           </button>
         </div>
+        {!isViewer && <Proof decision={decision} />}
         <Section title="Timeline">
           <Timeline decisionId={decisionId} />
         </Section>
