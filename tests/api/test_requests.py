@@ -165,7 +165,7 @@ async def test_the_limits_leave_room_for_introspection(admin):
         ("GET", "/auth/link", 405, BAD),
         ("GET", "/assets/missing.js", 404, "NOT_FOUND"),
         ("POST", "/graphql", 400, BAD),
-        ("GET", "/graphql?query=mutation{__typename}", 400, BAD),
+        ("GET", "/graphql?query=mutation{__typename}", 405, BAD),
         ("GET", "/graphql?query={__typename}&variables=[", 400, BAD),
         ("POST", "/documents", 401, "UNAUTHENTICATED"),
     ],

@@ -4,14 +4,19 @@ from typing import Any
 
 import orjson
 from cross_web import HTTPException
+from starlette.exceptions import HTTPException as RouteRefusal
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
+from strawberry.http import process_result
+from strawberry.schema.exceptions import InvalidOperationTypeError
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
+from strawberry.types import ExecutionResult
+from strawberry.types.graphql import OperationType
 
-from sie.api import browsers, limits, pages
+from sie.api import browsers, limits, pages, replies
 from sie.api.context import Context
 from sie.api.schema import schema
 from sie.errors import BadInputError
@@ -26,12 +31,24 @@ class View(GraphQL[Context, None]):
             await super().__call__(scope, receive, send)
             return
         request = limits.with_body_limit(Request(scope, receive), limits.MAX_BODY_BYTES)
-        try:
-            is_visit = self.should_render_graphql_ide(self.request_adapter_class(request))
-            response = pages.playground() if is_visit else await self.run(request)
-        except HTTPException as error:
-            raise BadInputError(error.reason) from None
+        if self.should_render_graphql_ide(self.request_adapter_class(request)):
+            response = pages.playground()
+        else:
+            result = process_result(await self._execute(request))
+            response = replies.reply(result, request.headers.get("accept", ""))
         await response(scope, receive, send)
+
+    async def _execute(self, request: Request) -> ExecutionResult:
+        context, adapter = await Context.of(request), self.request_adapter_class(request)
+        try:
+            operation = await self.parse_http_body(adapter)
+            assert not isinstance(operation, list)
+            return await self.execute_single(request, adapter, Response(), context, None, operation)
+        except HTTPException as error:
+            match error.__cause__:
+                case InvalidOperationTypeError(operation_type=OperationType.MUTATION):
+                    raise RouteRefusal(405, "Send a mutation by POST", {"Allow": "POST"}) from None
+            raise BadInputError(error.reason) from None
 
     def is_websocket_origin_allowed(self, request: WebSocket, origin: str) -> bool:
         """Strawberry asks at the handshake, of any origin but the server's own."""
