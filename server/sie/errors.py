@@ -45,6 +45,15 @@ class LimitExceededError(SieError):
     http_status = 413
 
 
+class RateLimitedError(SieError):
+    code = "RATE_LIMITED"
+    http_status = 429
+
+    def __init__(self, seconds: int) -> None:
+        super().__init__(f"Too many requests. Try again in {seconds} s.")
+        self.seconds = seconds
+
+
 class UnavailableError(SieError):
     code = "UNAVAILABLE"
     http_status = 503

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 from uuid import UUID
 
 from platformdirs import user_cache_path, user_data_path
@@ -49,7 +49,15 @@ class Settings(BaseSettings):
     data_dir: Path = Field(default_factory=_default_data_dir)
     database_url: str | None = Field(default=None, repr=False)
     app_database_url: str | None = Field(default=None, repr=False)
+    pooled_database_url: str | None = Field(default=None, repr=False)
     redis_url: str | None = Field(default=None, repr=False)
+
+    requests_per_minute: int = Field(default=600_000, ge=1)
+    sign_ins_per_minute: int = Field(default=1_200, ge=1)
+    log_level: Annotated[Literal["info", "warning", "error"], BeforeValidator(str.lower)] = (
+        "warning"
+    )
+    banner: bool = True
 
     key_dir: Path | None = None
     retention_years: int = Field(default=7, ge=7, le=100)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -43,6 +44,12 @@ class Installation:
 
     @contextmanager
     def serving(self, *arguments, patience=600):
+        with self.starting(*arguments) as server:
+            server.wait_until_ready(patience)
+            yield server
+
+    @contextmanager
+    def starting(self, *arguments):
         with tempfile.NamedTemporaryFile("w+") as log:
             process = subprocess.Popen(
                 [COMMAND, "serve", "--port", "0", *arguments],
@@ -54,7 +61,6 @@ class Installation:
             )
             server = Server(process, Path(log.name))
             try:
-                server.wait_until_ready(patience)
                 yield server
             finally:
                 server.interrupt()
@@ -86,9 +92,27 @@ class Server:
             os.killpg(self.process.pid, signal.SIGINT)
         return self.process.wait(60)
 
+    def workers(self):
+        """Their process IDs, under --workers. Linux only."""
+        pid = self.process.pid
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return [int(it) for it in children if b"spawn_main" in _command_line(it)]
+
     def client(self, token):
         headers = {"Authorization": f"Bearer {token}"}
         return httpx.Client(base_url=self.url, headers=headers, timeout=120, trust_env=False)
+
+
+def _command_line(pid):
+    try:
+        return Path(f"/proc/{pid}/cmdline").read_bytes()
+    except (FileNotFoundError, ProcessLookupError):
+        return b""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def graphql(client, query, **variables):

@@ -9,7 +9,7 @@ import strawberry
 from starlette.requests import HTTPConnection
 from strawberry.dataloader import DataLoader
 
-from sie.api import browsers
+from sie.api import browsers, rates
 from sie.decisions.model import Decision
 from sie.errors import BadInputError, UnauthenticatedError
 from sie.identity.model import User
@@ -34,6 +34,7 @@ class Context:
     is_socket: bool = False
     signed_in: User | None = None
     connection_params: Mapping[str, object] = field(default_factory=dict)
+    _is_counted: bool = False
     _loaders: dict[object, DataLoader[Any, Any]] = field(default_factory=dict)
 
     @classmethod
@@ -62,13 +63,22 @@ class Context:
     async def _authenticate(self) -> User | None:
         # A wrong token never falls back on the cookie, which may be someone else's.
         token = _bearer(self.connection_params) or _bearer(self.request.headers)
+        session = browsers.SESSION.read(self.request) if token is None else None
+        if session and not self.is_socket:  # A socket's origin was checked at its handshake.
+            browsers.require_own_page(self.request)
+        # A socket signs in again at every event, which is our doing and not the caller's.
+        if not self._is_counted:
+            rates.count_request(self.request, token or session)
+            self._is_counted = True
         if token is not None:
-            return await tenants.authenticate(self.engine.database, token)
-        if session := browsers.SESSION.read(self.request):
-            if not self.is_socket:  # A socket's origin was checked at its handshake.
-                browsers.require_own_page(self.request)
-            return await sign_in.session_user(self.engine, session)
-        return None
+            user = await tenants.authenticate(self.engine.database, token)
+        elif session:
+            user = await sign_in.session_user(self.engine, session)
+        else:
+            return None
+        if user is None:
+            rates.count_sign_in(self.request)
+        return user
 
     def use(self, service: type[S]) -> S:
         return service(self.engine, self.user)

@@ -1,17 +1,17 @@
 """Every error leaves with a code. One that we did not foresee leaves with nothing else."""
 
 import re
-import traceback
 
 import orjson
 import structlog
-from graphql import GraphQLError
+from graphql import FieldNode, GraphQLError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from sie.errors import BadInputError, LimitExceededError, NotFoundError, SieError
+from sie.errors import BadInputError, LimitExceededError, NotFoundError, RateLimitedError, SieError
+from sie.observability import logs
 
 _MAX_MESSAGE_CHARS = 1000
 
@@ -32,10 +32,13 @@ class InternalError(SieError):
 def public(fault: BaseException, where: object) -> SieError:
     if isinstance(fault, SieError):
         return fault
-    # The message is left out of the log too, since it may quote what someone wrote.
-    stack = "".join(traceback.format_tb(fault.__traceback__))
-    log.error("unexpected_error", fault=type(fault).__name__, where=where, stack=stack)
+    log.error("unexpected_error", where=where, **logs.described(fault))
     return InternalError("Something went wrong on the server. It has been logged.")
+
+
+def route_of(scope: Scope) -> str:
+    """Fit to log, unlike the path, which is the caller's to choose."""
+    return getattr(scope.get("route"), "path", "")
 
 
 def shown(text: str) -> str:
@@ -53,7 +56,9 @@ def make_public(error: GraphQLError) -> None:
     elif isinstance(cause, GraphQLError) and (is_before_execution or cause.nodes):
         kind = LimitExceededError if _LIMIT.search(error.message) else BadInputError
         cause = kind(error.message)
-    known = public(cause, error.path)
+    # Not the error's path, whose aliases are the caller's words.
+    fields = [it.name.value for it in error.nodes or () if isinstance(it, FieldNode)]
+    known = public(cause, fields[:1])
     error.message, error.extensions = shown(str(known)), {"code": known.code}
 
 
@@ -78,13 +83,15 @@ def coded(app: ASGIApp) -> ASGIApp:
         except Exception as fault:
             if scope["type"] != "http":
                 raise
-            await _refusal(public(fault, scope["path"]))(scope, receive, send)
+            await _refusal(public(fault, route_of(scope)))(scope, receive, send)
 
     return guarded
 
 
 def _refusal(error: SieError) -> Response:
     """In GraphQL's shape on every route, so that clients need one way to read errors."""
-    headers = {"WWW-Authenticate": "Bearer"} if error.http_status == 401 else None
+    headers = {"WWW-Authenticate": "Bearer"} if error.http_status == 401 else {}
+    if isinstance(error, RateLimitedError):
+        headers["Retry-After"] = str(error.seconds)
     body = {"errors": [{"message": shown(str(error)), "extensions": {"code": error.code}}]}
     return Response(orjson.dumps(body), error.http_status, headers, "application/json")

@@ -16,6 +16,7 @@ from strawberry.extensions import (
     ValidationCache,
 )
 
+from sie.api import observing
 from sie.errors import LimitExceededError
 
 MEGABYTE = 1024 * 1024
@@ -69,6 +70,7 @@ EXTENSIONS = (
     ParserCache,
     _FieldLimiter,
     ValidationCache,
+    *observing.EXTENSIONS,
 )
 
 

@@ -9,7 +9,7 @@ from sie.access import policy
 from sie.api import errors, limits
 from sie.api.context import Context
 from sie.api.shared import uuid
-from sie.documents.formats import check_size
+from sie.documents.formats import MAX_FILE_BYTES, check_size
 from sie.documents.model import Labels, Upload
 from sie.errors import BadInputError
 from sie.services.documents import DocumentService
@@ -36,6 +36,12 @@ class _WholeFormParser(MultiPartParser):
     """Starlette takes a form that is cut short, without its last file or label."""
 
     _has_ended = False
+
+    def on_part_data(self, data: bytes, start: int, end: int) -> None:
+        # A file that is already too large will be refused, so the rest of it is not stored.
+        file = self._current_part.file
+        if file is None or (file.size or 0) <= MAX_FILE_BYTES:
+            super().on_part_data(data, start, end)
 
     def on_end(self) -> None:
         self._has_ended = True

@@ -5,23 +5,30 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 from sie.embedded import servers
+from sie.observability import logs
 from sie.settings import Settings
-from sie.storage import schema
+from sie.storage import pooler, schema
 
 
 @contextmanager
-def with_database(settings: Settings) -> Iterator[Settings]:
+def with_database(settings: Settings, *, revive: bool = False) -> Iterator[Settings]:
     """Yields settings that name a running, migrated database."""
+    # Every command that can log starts here, and its stdout is for its result alone.
+    logs.configure(settings.log_level)
     given = settings.database_url
-    with nullcontext(given) if given else servers.postgres(settings.data_dir) as owner_url:
+    embedded = servers.postgres(settings.data_dir, revive=revive)
+    with nullcontext(given) if given else embedded as owner_url:
         app_url = asyncio.run(_migrate(owner_url, settings.app_database_url))
-        yield settings.model_copy(update={"database_url": owner_url, "app_database_url": app_url})
+        urls = {"database_url": owner_url, "app_database_url": app_url}
+        if settings.pooled_database_url:
+            urls["pooled_database_url"] = pooler.with_login(settings.pooled_database_url, app_url)
+        yield settings.model_copy(update=urls)
 
 
 @contextmanager
-def with_redis(settings: Settings) -> Iterator[Settings]:
+def with_redis(settings: Settings, *, revive: bool = False) -> Iterator[Settings]:
     given = settings.redis_url
-    with nullcontext(given) if given else servers.redis(settings.data_dir) as url:
+    with nullcontext(given) if given else servers.redis(settings.data_dir, revive=revive) as url:
         yield settings.model_copy(update={"redis_url": url})
 
 

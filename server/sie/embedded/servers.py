@@ -13,14 +13,14 @@ from sie.embedded.sharing import shared
 
 
 @contextmanager
-def postgres(data_dir: Path) -> Iterator[str]:
+def postgres(data_dir: Path, *, revive: bool = False) -> Iterator[str]:
     """Yields the superuser's URL for the database `sie`."""
-    with shared(Postgres(data_dir.resolve() / "postgres")) as socket:
+    with shared(Postgres(data_dir.resolve() / "postgres"), revive=revive) as socket:
         yield f"postgresql://postgres@/sie?host={socket.parent}"
 
 
 @contextmanager
-def redis(data_dir: Path) -> Iterator[str]:
+def redis(data_dir: Path, *, revive: bool = False) -> Iterator[str]:
     """Yields the URL of a cache that starts empty."""
-    with shared(Redis(data_dir.resolve() / "redis")) as socket:
+    with shared(Redis(data_dir.resolve() / "redis"), revive=revive) as socket:
         yield f"unix://{socket}"

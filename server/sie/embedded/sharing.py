@@ -8,21 +8,28 @@ Three locks in the server's folder decide everything, so no process ID is ever b
 """
 
 import fcntl
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+
+import structlog
 
 from sie.embedded import account, locks, sockets
 from sie.embedded.server import Server
 from sie.errors import UnavailableError
 
 _PATIENCE_SECONDS = 300  # Crash recovery and the closing checkpoint can both take minutes.
+_WATCH_SECONDS = 0.25
+_PAUSE_AFTER_FAILURE_SECONDS = 5
+
+log = structlog.get_logger()
 
 
 @contextmanager
-def shared(server: Server) -> Iterator[Path]:
-    """Yields the path of the running server's socket."""
+def shared(server: Server, *, revive: bool = False) -> Iterator[Path]:
+    """Yields the path of the running server's socket. With `revive`, restarts it if it dies."""
     with ExitStack() as stack:
         try:
             account.make_own_folder(server.folder)
@@ -37,7 +44,25 @@ def shared(server: Server) -> Iterator[Path]:
                 f"Could not start {server.name} in {server.folder}: {error}. Check that path and "
                 "its permissions, or set SIE_DATA_DIR to a folder that you can write."
             ) from error
+        if revive:
+            leaving = threading.Event()
+            watcher = threading.Thread(target=_watch, args=(server, socket, leaving), daemon=True)
+            watcher.start()
+            stack.callback(watcher.join)
+            stack.callback(leaving.set)
         yield socket
+
+
+def _watch(server: Server, socket: Path, leaving: threading.Event) -> None:
+    while not leaving.wait(_WATCH_SECONDS):
+        try:
+            if not locks.is_held(server.folder / "running.lock"):
+                log.warning("embedded_server_restarting", server=server.name)
+                with locks.exclusive(server.folder / "turn.lock"):
+                    _ensure_running(server, socket)
+        except (UnavailableError, OSError):
+            log.error("embedded_server_failed", server=server.name, see=str(server.log))
+            leaving.wait(_PAUSE_AFTER_FAILURE_SECONDS)
 
 
 def _ensure_running(server: Server, socket: Path) -> None:

@@ -38,7 +38,7 @@ async def running(engine: Engine) -> AsyncIterator[None]:
     finally:
         for task in tasks:
             task.cancel()
-        await asyncio.wait(tasks, timeout=10)
+        await asyncio.wait(tasks, timeout=jobs.GRACE_SECONDS + 5)
 
 
 async def _warm_up(engine: Engine) -> None:

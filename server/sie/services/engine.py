@@ -38,8 +38,11 @@ class Engine:
         """`settings` must name running servers, as `sie serve` arranges."""
         assert settings.app_database_url
         assert settings.redis_url
+        pooled = settings.pooled_database_url
         async with (
-            Database.connect(settings.app_database_url) as database,
+            Database.connect(
+                pooled or settings.app_database_url, is_pooled=bool(pooled)
+            ) as database,
             Cache.connect(settings.redis_url) as cache,
             Chat.connect(settings, cache) as chat,
             Cognee.connect(settings, cache) as cognee,

@@ -18,6 +18,7 @@ T = TypeVar("T")
 RowsByTable = dict[str, list[asyncpg.Record]]
 
 POOL_SIZE = 10
+_PREPARED_STATEMENTS = 256
 CONNECTION_FAULTS = (
     OSError,
     asyncpg.PostgresConnectionError,
@@ -71,9 +72,17 @@ class Database:
 
     @classmethod
     @asynccontextmanager
-    async def connect(cls, url: str) -> AsyncIterator[Self]:
+    async def connect(cls, url: str, *, is_pooled: bool = False) -> AsyncIterator[Self]:
+        """Connects on first use, so that a worker can start while the database is restarting."""
         async with asyncpg.create_pool(
-            url, min_size=1, max_size=POOL_SIZE, timeout=10, init=_add_codecs, reset=_keep_session
+            url,
+            min_size=0,
+            max_size=POOL_SIZE,
+            timeout=10,
+            init=_add_codecs,
+            reset=_keep_session,
+            # Behind a pooler, the next transaction may get a session that never prepared them.
+            statement_cache_size=0 if is_pooled else _PREPARED_STATEMENTS,
         ) as pool:
             yield cls(pool)
 
@@ -96,7 +105,12 @@ class Database:
         """A connection that sees no tenant's rows."""
         with _faults_as_unavailable():
             async with self._turns, self._pool.acquire() as connection:
-                yield connection  # type: ignore[misc]
+                try:
+                    yield connection  # type: ignore[misc]
+                except (asyncpg.InterfaceError, asyncpg.InternalClientError) as fault:
+                    if _is_lost(connection):
+                        raise ConnectionResetError from fault
+                    raise
 
     @asynccontextmanager
     async def _transaction(self, tenant_id: UUID, mode: str) -> AsyncIterator[Transaction]:
@@ -116,6 +130,14 @@ class Database:
                     await connection.execute("ROLLBACK")
                 raise
             await connection.execute("COMMIT")
+
+
+def _is_lost(connection: asyncpg.pool.PoolConnectionProxy) -> bool:
+    """asyncpg reports a connection that died between two statements as a misuse of it."""
+    try:
+        return connection.is_closed()
+    except asyncpg.InterfaceError:  # The pool has taken it back already.
+        return True
 
 
 def _load_rows(model: type[T], rows: list[asyncpg.Record]) -> list[T]:

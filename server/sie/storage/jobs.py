@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from datetime import timedelta
 from uuid import UUID
 
@@ -12,14 +12,17 @@ from pgqueuer import Job, Queries, QueueManager
 from pgqueuer.errors import RetryRequested
 from tenacity import RetryCallState, retry, retry_if_exception_type, wait_exponential
 
+from sie.observability import telemetry
 from sie.storage.database import Transaction
 from sie.storage.lanes import Lanes, StalledError
 
 Handler = Callable[[UUID, UUID], Awaitable[None]]
 """Takes the tenant and the subject. It may run more than once."""
+_Runner = Callable[[Job], Coroutine[None, None, None]]
 
 CONNECTION_NAME = "sie jobs"
 MAX_ATTEMPTS = 12
+GRACE_SECONDS = 5
 _MAX_DELAY = timedelta(hours=6)
 
 log = structlog.get_logger()
@@ -38,7 +41,7 @@ async def enqueue(
 
 def _log_restart(attempt: RetryCallState) -> None:
     assert attempt.outcome
-    log.warning("job_queue_restarting", fault=repr(attempt.outcome.exception()))
+    log.warning("job_queue_restarting", fault=type(attempt.outcome.exception()).__name__)
 
 
 @retry(
@@ -51,8 +54,9 @@ async def work(url: str, handlers: Mapping[str, Handler]) -> None:
     connection = await asyncpg.connect(url, server_settings={"application_name": CONNECTION_NAME})
     try:
         manager = QueueManager(Queries.from_asyncpg_connection(connection))
+        under_way: set[asyncio.Task[None]] = set()
         for name, handler in handlers.items():
-            manager.entrypoint(name)(_with_backoff(handler))
+            manager.entrypoint(name)(_interruptible(_with_backoff(handler), under_way))
         running = asyncio.create_task(
             manager.run(dequeue_timeout=timedelta(seconds=5), batch_size=8, max_concurrent_tasks=64)
         )
@@ -60,9 +64,28 @@ async def work(url: str, handlers: Mapping[str, Handler]) -> None:
             await asyncio.shield(running)
         finally:
             manager.shutdown.set()
+            await asyncio.wait([running], timeout=GRACE_SECONDS)
+            for job in under_way:
+                job.cancel()
             await running
     finally:
         await connection.close()
+
+
+def _interruptible(run: _Runner, under_way: set[asyncio.Task[None]]) -> _Runner:
+    """The queue would drop a cancelled job for good. This hands it back, for the next worker."""
+
+    async def run_or_hand_back(job: Job) -> None:
+        task = asyncio.create_task(run(job))
+        under_way.add(task)
+        try:
+            await task
+        except asyncio.CancelledError:
+            raise RetryRequested(delay=timedelta(0), reason="interrupted") from None
+        finally:
+            under_way.discard(task)
+
+    return run_or_hand_back
 
 
 def _delay(attempts: int) -> timedelta:
@@ -71,7 +94,7 @@ def _delay(attempts: int) -> timedelta:
     return least * secrets.SystemRandom().uniform(1, 2)
 
 
-def _with_backoff(handler: Handler) -> Callable[[Job], Awaitable[None]]:
+def _with_backoff(handler: Handler) -> _Runner:
     lanes = Lanes()
 
     async def run(job: Job) -> None:
@@ -79,7 +102,8 @@ def _with_backoff(handler: Handler) -> Callable[[Job], Awaitable[None]]:
         tenant_id, subject_id = UUID(bytes=job.payload[:16]), UUID(bytes=job.payload[16:])
         try:
             async with lanes.turn(tenant_id):
-                await handler(tenant_id, subject_id)
+                with telemetry.measured("sie.job", {"sie.job.name": job.entrypoint}):
+                    await handler(tenant_id, subject_id)
         except StalledError:
             # It has not been tried, so this is never its last attempt.
             raise RetryRequested(delay=_delay(job.attempts), reason="stalled") from None
