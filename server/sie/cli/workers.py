@@ -13,14 +13,21 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from sie.api.limits import MAX_BODY_BYTES
-from sie.api.protocol import BoundedProtocol
 from sie.app import create_app
 from sie.errors import UnavailableError
 from sie.observability import logs
 from sie.settings import Settings
 
 _DRAIN_SECONDS = 20
-_SILENCE_SECONDS = 60  # A worker that is importing on a busy machine is slow, and not hung.
+_SILENCE_SECONDS = 30  # After this, a worker is taken for hung and replaced.
+
+
+class _Supervisor(Multiprocess):
+    def keep_subprocess_alive(self) -> None:
+        # While we hold a worker's end of its pipe, its death during a check looks like silence.
+        for worker in self.processes:
+            worker.child_conn.close()
+        super().keep_subprocess_alive()
 
 
 def run(settings: Settings, listener: socket.socket, count: int) -> None:
@@ -33,7 +40,8 @@ def run(settings: Settings, listener: socket.socket, count: int) -> None:
         f"{__name__}:{worker_app.__name__}",
         factory=True,
         workers=count,
-        http=BoundedProtocol,
+        # By name, so that a new worker answers its supervisor before it imports anything heavy.
+        http="sie.api.protocol:BoundedProtocol",
         lifespan="on",
         log_config=None,
         log_level="warning",
@@ -44,7 +52,7 @@ def run(settings: Settings, listener: socket.socket, count: int) -> None:
     )
     with suppress(KeyboardInterrupt):
         if count > 1:
-            supervisor = Multiprocess(config, sockets=[listener])
+            supervisor = _Supervisor(config, sockets=[listener])
             supervisor.run()
             has_failed = any(it.exitcode == STARTUP_FAILURE for it in supervisor.processes)
         else:

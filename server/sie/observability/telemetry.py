@@ -1,4 +1,4 @@
-"""Traces and metrics. Unless OTEL_* variables ask for them, the SDK is not even imported."""
+"""Traces and metrics. Unless OTEL_* variables ask for them, nothing is set up or recorded."""
 
 import os
 from collections.abc import Iterator, Mapping

@@ -23,6 +23,7 @@ _Runner = Callable[[Job], Coroutine[None, None, None]]
 CONNECTION_NAME = "sie jobs"
 MAX_ATTEMPTS = 12
 GRACE_SECONDS = 5
+_ABANDONED_AFTER = timedelta(seconds=12)  # Then a killed worker's jobs go to another.
 _MAX_DELAY = timedelta(hours=6)
 
 log = structlog.get_logger()
@@ -58,7 +59,12 @@ async def work(url: str, handlers: Mapping[str, Handler]) -> None:
         for name, handler in handlers.items():
             manager.entrypoint(name)(_interruptible(_with_backoff(handler), under_way))
         running = asyncio.create_task(
-            manager.run(dequeue_timeout=timedelta(seconds=5), batch_size=8, max_concurrent_tasks=64)
+            manager.run(
+                dequeue_timeout=timedelta(seconds=5),
+                batch_size=8,
+                max_concurrent_tasks=64,
+                heartbeat_timeout=_ABANDONED_AFTER,
+            )
         )
         try:
             await asyncio.shield(running)
