@@ -34,7 +34,7 @@ async def test_an_invalid_query_keeps_its_code_in_the_preferred_media_type(
     admin, accept, media_type, status
 ):
     response = await admin.post("/graphql", {"Accept": accept}, json={"query": "{ nothing }"})
-    assert response.headers["content-type"] == f"{media_type}; charset=utf-8"
+    assert response.headers["content-type"] == media_type
     assert (response.status_code, Error.of(response).code) == (status, "BAD_USER_INPUT")
 
 

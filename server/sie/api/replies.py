@@ -23,7 +23,7 @@ def reply(result: GraphQLHTTPResponse, accept: str) -> Response:
         if media_type == _GRAPHQL:
             status = 500 if errors[0]["extensions"]["code"] == InternalError.code else 400
     body = orjson.dumps(result, option=orjson.OPT_NON_STR_KEYS)
-    return Response(body, status, media_type=f"{media_type}; charset=utf-8")
+    return Response(body, status, media_type=media_type)
 
 
 @lru_cache(maxsize=32)

@@ -27,7 +27,7 @@ def serve(host: str, port: int, worker_count: int, demo: bool) -> None:
     given = Settings()
     telemetry.wanted_signals()  # Refuses an exporter that we lack, before anything is started.
     earlier = Profile.read(given.data_dir)
-    if given.banner and not Profile.path(given.data_dir).exists():
+    if given.banner and earlier.token is None:
         _say("Setting up. A first start downloads PostgreSQL, Redis and a small language model.")
     with (
         _listen(host, port) as listener,
