@@ -37,6 +37,9 @@ HOLD_THE_SECOND_MIGRATION = """
     END $$;
     CREATE EVENT TRIGGER hold ON ddl_command_end EXECUTE FUNCTION hold();
     SELECT pg_advisory_lock(7)"""
+END_BACKOFFS = """UPDATE pgqueuer SET execute_after = now()
+    WHERE execute_after > now() + interval '5 seconds'"""
+DROPPED_JOBS = "SELECT traceback FROM pgqueuer_log WHERE status IN ('exception', 'canceled')"
 IS_SOMEONE_WAITING = "SELECT EXISTS (SELECT FROM pg_locks WHERE NOT granted)"
 
 
@@ -180,9 +183,11 @@ async def test_no_acknowledged_judgment_is_lost_or_doubled(site):
     assert set(setbacks) == {"no reply", "UNAVAILABLE"}, site.server.output
 
     async def is_idle():
+        await site.rows(END_BACKOFFS)
         return not await site.rows("SELECT FROM sealer_queue UNION ALL SELECT FROM pgqueuer")
 
     await eventually(is_idle, PATIENCE)
+    assert await site.rows(DROPPED_JOBS) == []
     assert_verifies(site.installation)
 
 

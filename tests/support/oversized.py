@@ -34,6 +34,11 @@ def expanding_archive():
     return packed.getvalue()
 
 
+def _understated_archive():
+    true, false = (size.to_bytes(4, "little") for size in (500 * MEGABYTE, 1000))
+    return expanding_archive().replace(true, false)
+
+
 @cache
 def crowded_archive():
     packed = io.BytesIO()
@@ -102,6 +107,10 @@ REFUSALS = {
     "a DOCX that unpacks to 500 MB": (lambda it: _upload(it, "a.docx", expanding_archive()), LIMIT),
     "an XLSX that does": (lambda it: _upload(it, "a.xlsx", expanding_archive()), LIMIT),
     "a PPTX that does": (lambda it: _upload(it, "a.pptx", expanding_archive()), LIMIT),
+    "a DOCX that does, and denies it": (
+        lambda it: _upload(it, "a.docx", _understated_archive()),
+        "BAD_USER_INPUT",
+    ),
     "a DOCX of 30,000 parts": (lambda it: _upload(it, "a.docx", crowded_archive()), LIMIT),
 }
 """Each sends its request through a client, and should return the code or status beside it."""

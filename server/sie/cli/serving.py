@@ -25,6 +25,8 @@ def serve(host: str, port: int, worker_count: int, demo: bool) -> None:
     # Our matrices are small, and idle BLAS threads would spin on the cores that requests need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     given = Settings()
+    if not given.banner:  # Nobody is watching, and a download's bar would break the JSON log.
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     telemetry.wanted_signals()  # Refuses an exporter that we lack, before anything is started.
     earlier = Profile.read(given.data_dir)
     if given.banner and earlier.token is None:

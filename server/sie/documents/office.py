@@ -2,8 +2,6 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from sie.documents.formats import CORRUPT, MAX_UNPACKED_BYTES, PASSWORD_PROTECTED
 from sie.errors import BadInputError, LimitExceededError
@@ -16,37 +14,26 @@ _MAX_PARTS = 20_000
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
-def check_unpacked_size(content: bytes) -> None:
-    """Reads only the archive's directory, so it is quick whatever the file holds."""
-    if content.count(_DIRECTORY_ENTRY) > _MAX_PARTS:
-        raise LimitExceededError(f"The file has more than {_MAX_PARTS:,} parts. Split it up.")
-    with _opened(content) as archive:
-        parts = archive.infolist()
-    if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
-        raise LimitExceededError(
-            f"The file unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB. Split it up."
-        )
-    if any(part.compress_type not in _METHODS for part in parts):
-        raise BadInputError(CORRUPT)
-
-
 def check_container(content: bytes) -> None:
-    check_unpacked_size(content)
-    with _opened(content) as archive:
-        # A parser may skip a damaged sheet or slide without a word.
-        damaged_part = archive.testzip()
-    if damaged_part:
-        raise BadInputError(CORRUPT)
-
-
-@contextmanager
-def _opened(content: bytes) -> Iterator[zipfile.ZipFile]:
     if content.startswith(_COMPOUND_FILE):
         if "EncryptedPackage".encode("utf-16-le") in content:
             raise BadInputError(PASSWORD_PROTECTED)
         raise BadInputError("The file is in an old Office format. Save it as DOCX, PPTX or XLSX.")
+    if content.count(_DIRECTORY_ENTRY) > _MAX_PARTS:
+        raise LimitExceededError(f"The file has more than {_MAX_PARTS:,} parts. Split it up.")
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            yield archive
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise LimitExceededError(
+                    f"The file unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB. Split it up."
+                )
+            if any(part.compress_type not in _METHODS for part in archive.infolist()):
+                raise zipfile.BadZipFile
+            # A parser may skip a damaged sheet or slide without a word.
+            damaged_part = archive.testzip()
+    except LimitExceededError:
+        raise
     except Exception as error:  # zipfile raises half a dozen unrelated types.
         raise BadInputError(CORRUPT) from error
+    if damaged_part:
+        raise BadInputError(CORRUPT)

@@ -12,7 +12,7 @@ from typing import TypeVar, TypeVarTuple
 
 import anyio
 from anyio import to_process, to_thread
-from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, stop_after_delay
 
 from sie.documents import formats, office
 from sie.documents.model import DocumentText
@@ -44,7 +44,7 @@ class Reading:
 async def read(content: bytes, path: str) -> Reading:
     if content and PurePosixPath(path).suffix.lower() in formats.OFFICE_SUFFIXES:
         # Here too, so that the refusal waits for no worker.
-        await to_thread.run_sync(office.check_unpacked_size, content)
+        await to_thread.run_sync(office.check_container, content)
     with telemetry.measured("sie.document.read", {}):
         return await in_worker(READING_SECONDS, _read, content, path)
 
@@ -55,10 +55,10 @@ async def index(content: DocumentText, title: str, embedder: Embedder) -> list[I
 
 
 async def in_worker(seconds: int, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-    # A second try covers a worker that was just then leaving for being idle.
+    # A second try covers a worker that was just then leaving for being idle. A hang gets none.
     twice = AsyncRetrying(
         retry=retry_if_exception_type(anyio.BrokenWorkerProcess),
-        stop=stop_after_attempt(2),
+        stop=stop_after_attempt(2) | stop_after_delay(seconds),
         reraise=True,
     )
     try:

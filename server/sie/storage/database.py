@@ -18,7 +18,7 @@ T = TypeVar("T")
 RowsByTable = dict[str, list[asyncpg.Record]]
 
 POOL_SIZE = 10
-_PREPARED_STATEMENTS = 256
+_PREPARED_STATEMENTS = 100
 CONNECTION_FAULTS = (
     OSError,
     asyncpg.PostgresConnectionError,

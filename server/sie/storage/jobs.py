@@ -111,8 +111,8 @@ def _with_backoff(handler: Handler) -> _Runner:
                 with telemetry.measured("sie.job", {"sie.job.name": job.entrypoint}):
                     await handler(tenant_id, subject_id)
         except StalledError:
-            # It has not been tried, so this is never its last attempt.
-            raise RetryRequested(delay=_delay(job.attempts), reason="stalled") from None
+            # It has not been tried, so this is never its last attempt, nor cause for a long wait.
+            raise RetryRequested(delay=_delay(min(job.attempts, 3)), reason="stalled") from None
         except Exception as fault:
             # Only the type goes on: the queue's log is shared, and a message may quote a tenant.
             reason = type(fault).__name__
