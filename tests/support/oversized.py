@@ -57,7 +57,9 @@ def _query(client, text):
 
 
 def _upload(client, name, content):
-    (result,) = client.post("/documents", files={"file": (name, content)}).json()["documents"]
+    # As a file, which httpx sends in pieces. It would copy one long string again and again.
+    files = {"file": (name, io.BytesIO(content))}
+    (result,) = client.post("/documents", files=files).json()["documents"]
     return result.get("code")
 
 

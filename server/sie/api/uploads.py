@@ -1,5 +1,7 @@
 """POST /documents: one or more files as a multipart form, so that curl can send them."""
 
+from collections.abc import AsyncGenerator
+
 from starlette.datastructures import FormData, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
@@ -59,9 +61,20 @@ async def _read_form(request: Request) -> FormData:
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         return FormData()
     try:
-        return await _WholeFormParser(request.headers, request.stream()).parse()
+        return await _WholeFormParser(request.headers, _in_megabytes(request)).parse()
     except MultiPartException as fault:
         raise BadInputError(f"The form cannot be read: {fault.message}") from None
+
+
+async def _in_megabytes(request: Request) -> AsyncGenerator[bytes, None]:
+    """Each piece costs a trip to a thread to be stored, which is slow on a busy server."""
+    held = bytearray()
+    async for chunk in request.stream():
+        held += chunk
+        if len(held) >= limits.MEGABYTE:
+            yield bytes(held)
+            held.clear()
+    yield bytes(held)
 
 
 def _parts(form: FormData) -> tuple[list[UploadFile], dict[str, str]]:
