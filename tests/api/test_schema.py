@@ -21,8 +21,7 @@ def test_everything_has_a_description():
     assert [name for name, part in parts.items() if not part.description] == []
 
 
-def test_what_the_contract_also_has_does_not_break_it():
+def test_the_schema_offers_all_of_the_contract():
     contract = build_schema(shared("contract.graphql").read_text())
     changes = find_breaking_changes(contract, build_schema(str(schema)))
-    not_yet_built = {"TYPE_REMOVED", "FIELD_REMOVED"}
-    assert [it.description for it in changes if it.type.name not in not_yet_built] == []
+    assert [it.description for it in changes] == []

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from string import Template
 
 from tests.support.client import REPLACE, SAVE_TAG, Decision, Error
-from tests.support.samples import MEMO
-from tests.support.server import eventually
+from tests.support.samples import MEMO, today
 from tests.support.sockets import subscribed
 from tests.support.tenant import Tenant
 
@@ -61,6 +60,11 @@ QUERIES = {
     "auditInclusionProof": (READERS, '(entryId: "$entry") { leaf }'),
     "auditConsistencyProof": (BUT_VIEWERS, "(fromSize: 1, toSize: 1)"),
     "verifyDecision": (READERS, '(decisionId: "$decision") { problem }'),
+    "calibration": (LEADERS | OVERSEERS, "{ label }"),
+    "questionImpact": (LEADERS | OVERSEERS, "{ tokens }"),
+    "myPatterns": (BUT_VIEWERS, "{ deferrals { category } }"),
+    "reasoningBank": (BUT_VIEWERS, '(about: "coatings") { title reasoning { text } }'),
+    "challengedAssumptions": (BUT_VIEWERS, "{ ask }"),
     "assessQuestion": (ANYONE, '(text: "Who pays?") { acceptable }'),
     "defaultQuestions": (BUT_VIEWERS, '(decisionType: "sop") { ask }'),
     "analyzeGaps": (READERS, '(decisionId: "$decision") { simple }'),
@@ -112,6 +116,10 @@ MUTATIONS = {
         PARTICIPANTS,
         '(questionId: "$question", impactRating: 3) { success }',
     ),
+    "stateDecisionChange": (
+        PARTICIPANTS,
+        '(questionId: "$question", ledToDecisionChange: true) { success }',
+    ),
     "deleteHumanJudgment": (RESPONDERS, '(questionId: "$question") { success }'),
     "captureHumanJudgment": (
         RESPONDERS,
@@ -126,6 +134,11 @@ MUTATIONS = {
         APPROVERS,
         '(input: {decisionId: "$decision", scenarioId: "$scenario", justification: "So"}) { id }',
     ),
+    "recordOutcome": (
+        RESPONDERS | ADMIN,
+        '(input: {decisionId: "$approved", summary: "It held.", succeeded: true}) { id }',
+    ),
+    "reaffirmDecision": (MANAGERS, '(tripwireId: "$tripwire", note: "It stands.") { id }'),
     "supersedeDecision": (MANAGERS, '(decisionId: "$decision", successorId: "$unanswered") { id }'),
     "withdrawDecision": (MANAGERS, '(decisionId: "$unanswered", reason: "Not needed") { id }'),
 }
@@ -141,13 +154,14 @@ class Estate:
     ids: dict[str, str]
     decision: Decision
     unanswered: Decision
+    approved: Decision
 
     @classmethod
     async def of(cls, tenant):
         admin = tenant.admin
         document = await admin.upload("memo.md", MEMO, key="feed", date="2024-04-01")
         decision = await admin.open_decision(externalRef="erp-1")
-        estate = cls(tenant, {}, decision, await admin.open_decision())
+        estate = cls(tenant, {}, decision, await admin.open_decision(), await admin.open_decision())
         await admin.answer_all(decision)
         hook = await admin.query(estate.call("createWebhook"))
         template = 'mutation { saveScenarioTemplate(input: {title: "Wait"}) { id } }'
@@ -167,20 +181,32 @@ class Estate:
             "tag": (await admin.query(SAVE_TAG, name="Coatings"))["id"],
             "webhook": hook["webhook"]["id"],
         }
-        await eventually(lambda: admin.query("{ auditCheckpoint { size } }"))
+        await estate._approve(admin)
         return estate
+
+    async def _approve(self, approver):
+        """With a datum that is due, which raises an alert."""
+        await approver.answer(self.approved.questions[0], "", needsMoreData=True, dataDue=today())
+        await approver.approve(self.approved)
+        await self.tenant.settled()
+        (due, *_) = (await approver.read(self.approved, "assumptions { tripwires { id } }"))[
+            "assumptions"
+        ]
+        self.ids |= {"approved": self.approved.id, "tripwire": due["tripwires"][0]["id"]}
 
     async def person(self, role):
         """Someone of this tenant role or seat. A responder has passed the gate."""
         admin = self.tenant.admin
         user = await self.tenant.add_user(role if role in TENANT_ROLES else "PLANNER")
-        for decision in (self.decision, self.unanswered):
+        self.approved = await admin.open_decision()
+        for decision in (self.decision, self.unanswered, self.approved):
             if role == "INITIATOR":
                 await admin.query(REPLACE, id=decision.id, user=admin.id, successor=user.id)
             elif role in SEATS:
                 await admin.seat(decision, user, role)
         if role in RESPONDERS:
             await user.answer_all(self.decision)
+        await self._approve(user if role in APPROVERS else admin)
         return user
 
     def call(self, name):

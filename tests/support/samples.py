@@ -1,5 +1,6 @@
 """Fictional inputs, and the optional files beside the checkout."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -31,3 +32,7 @@ def shared(name):
     if not path.exists():
         pytest.skip(f"needs ../shared/{name}")
     return path
+
+
+def today():
+    return datetime.now(UTC).date().isoformat()

@@ -10,7 +10,8 @@ from tests.support.server import Server, eventually
 
 _IS_IDLE = """SELECT NOT EXISTS (SELECT FROM sealer_queue WHERE tenant = $1)
     AND NOT EXISTS (SELECT FROM signer_queue WHERE tenant = $1)
-    AND NOT EXISTS (SELECT FROM pgqueuer WHERE substr(payload, 1, 16) = uuid_send($1))"""
+    AND NOT EXISTS (SELECT FROM pgqueuer WHERE substr(payload, 1, 16) = uuid_send($1)
+                    AND (entrypoint <> 'check_dates' OR execute_after <= now()))"""
 
 
 @dataclass

@@ -38,10 +38,10 @@ def reads_everything(user: User) -> bool:
     return user.role is TenantRole.AUDITOR
 
 
-def require_whole_record_reader(user: User) -> None:
+def require_whole_tenant_reader(user: User) -> None:
     _require(
         user.role in _LEADERS or reads_everything(user),
-        "A receipt holds every domain's text, so only Admins, Executives and Auditors get one.",
+        "This draws on every domain, so it is for Admins, Executives and Auditors.",
     )
 
 
@@ -138,6 +138,14 @@ def may_manage(user: User, seat: Seat) -> bool:
 def require_manager(user: User, seat: Seat) -> None:
     require_writer(user)
     _require(may_manage(user, seat), "Only the initiator, the approver or an Admin can do this.")
+
+
+def require_outcome_teller(user: User, seat: Seat) -> None:
+    require_writer(user)
+    _require(
+        is_responder(user, seat) or may_manage(user, seat),
+        "Only the decision's responders or an Admin can record its outcome.",
+    )
 
 
 def may_edit_scenarios(user: User, seat: Seat) -> bool:

@@ -1,3 +1,4 @@
+from datetime import date
 from typing import Annotated
 
 import strawberry
@@ -40,6 +41,9 @@ class ApprovalInput:
     unresolved: list[UnresolvedStateInput] | None = field(
         default=None, description="A question left out is recorded as OPEN."
     )
+    review_date: date | None = field(
+        default=None, description="When to ask how it turned out. By default, in 90 days."
+    )
 
 
 @strawberry.type
@@ -66,5 +70,6 @@ class Mutation:
                 model.UnresolvedState(Statement(it.question), it.state, it.note)
                 for it in given.unresolved or ()
             ],
+            given.review_date,
         )
         return Decision.of(await approvals.approve(uuid(given.decision_id), choice))

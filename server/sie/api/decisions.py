@@ -5,6 +5,7 @@ import strawberry
 from strawberry import ID, argument, field
 
 from sie.api.context import Info
+from sie.api.hindsight_types import Assumption, Outcome, ReasoningStep
 from sie.api.labels import Tag
 from sie.api.questions import SocraticQuestion
 from sie.api.rollout import LaterQuestion
@@ -30,12 +31,18 @@ from sie.api.team_types import (
 )
 from sie.decisions import complexity, model
 from sie.decisions.tags import Tag as TagRecord
-from sie.services import dossier
+from sie.errors import LimitExceededError
+from sie.judgments.stances import Moment
+from sie.learning import insights, outcomes
+from sie.services import bank, dossier
+from sie.services.assumptions import AssumptionService
 from sie.services.auditing import AuditService
+from sie.services.bank import BankService
 from sie.services.boards import Board
 from sie.services.decisions import DecisionService
 from sie.services.discussion import DiscussionService
 from sie.services.exporting import ExportService
+from sie.services.hindsight import HindsightService
 from sie.services.rollout import RolloutService
 from sie.services.scenarios import ScenarioService
 from sie.storage.pages import PageRequest, cursor
@@ -61,6 +68,7 @@ class Complexity:
 @strawberry.type(description="A choice that the organisation faces, and its record.")
 class Decision:
     record: strawberry.Private[model.Decision]
+    is_a_likeness: strawberry.Private[bool]
     id: ID = field(description="The decision's ID.")
     title: str = field(description="The decision, in a line.")
     description: str = field(description="The situation, in the initiator's words.")
@@ -155,6 +163,54 @@ class Decision:
         board = await self._board(info) if self.record.approved_at else None
         return Approval.of(board.approval) if board and board.approval else None
 
+    @resolver_as(Outcome | None)
+    async def outcome(self, info: Info) -> outcomes.Outcome | None:
+        """The latest word on how it turned out."""
+        return await self._outcome(info)
+
+    @resolver
+    async def assumptions(self, info: Info) -> list[Assumption]:
+        """The register. After approval, new documents are held against it."""
+        case = await info.context.dossier(self.record)
+        found = await info.context.load(AssumptionService, AssumptionService.registers, case)
+        return [Assumption.of(assumption) for assumption in found]
+
+    @resolver_as(list[ReasoningStep])
+    async def reasoning(self, info: Info) -> list[bank.Step]:
+        """Its chain from evidence to outcome, as far as the caller may see it."""
+        case = await info.context.dossier(self.record)
+        board = await self._board(info) if self.record.approved_at else None
+        return list(bank.chain(case, board, await self._outcome(info)))
+
+    @resolver
+    async def questions_that_mattered(self, info: Info) -> list[SocraticQuestion]:
+        """Those rated 4 or more on average, or said to have changed the decision."""
+        case = await info.context.dossier(self.record)
+        found = await info.context.load(HindsightService, HindsightService.mattered, case)
+        return [SocraticQuestion.of(case, question) for question in found]
+
+    @resolver
+    async def inferred_decision_change(self, info: Info) -> bool | None:
+        """Whether the caller's leaning after the questions differs from that before them."""
+        case = await info.context.dossier(self.record)
+        found = await info.context.load(DiscussionService, DiscussionService.stances, case)
+        own = {it.moment: it.leaning for it in found if it.user.id == case.reader.id}
+        return insights.has_turned(own.get(Moment.BEFORE), own.get(Moment.AFTER))
+
+    @resolver
+    async def similar_decisions(
+        self, info: Info, first: Annotated[int, argument(description="At most 20.")] = 5
+    ) -> list["Decision"]:
+        """Nearest first, by subject and by what people said. It cannot be nested in itself."""
+        if self.is_a_likeness:
+            raise LimitExceededError("similarDecisions cannot be nested in itself.")
+        case = await info.context.dossier(self.record)
+        found = await info.context.use(BankService).similar(case, first)
+        return [Decision.of(decision, is_a_likeness=True) for decision in found]
+
+    async def _outcome(self, info: Info) -> outcomes.Outcome | None:
+        return await info.context.load(HindsightService, HindsightService.outcomes, self.record)
+
     async def _board(self, info: Info) -> Board | None:
         case = await info.context.dossier(self.record)
         return await info.context.load(ScenarioService, ScenarioService.boards, case)
@@ -166,8 +222,9 @@ class Decision:
         return Complexity(is_routine=found.is_routine, reasons=list(found.reasons))
 
     @classmethod
-    def of(cls, it: model.Decision) -> Self:
+    def of(cls, it: model.Decision, is_a_likeness: bool = False) -> Self:
         return cls(
+            is_a_likeness=is_a_likeness,
             record=it,
             id=public_id(it.id),
             title=it.brief.title,

@@ -25,6 +25,8 @@ publish_enum(
     SCENARIO_ADDED="There is a new scenario.",
     COMMENT="Someone has commented.",
     STATUS_CHANGE="The decision's status has changed.",
+    REVIEW_DUE="It is time to record how the decision turned out.",
+    TRIPWIRE="An assumption of the reader's is in question.",
 )
 
 OneDecision = Annotated[ID | None, argument(description="Only this decision's changes.")]

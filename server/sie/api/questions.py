@@ -100,6 +100,7 @@ class SocraticQuestion:
     needs_more_data: bool | None = field(description="Whether that answer asks for more data.")
     answered_at: datetime | None = field(description="When the caller gave it.")
     impact_rating: int | None = field(description="The caller's own latest rating, from 1 to 5.")
+    led_to_decision_change: bool | None = field(description="As the caller has stated it.")
 
     @resolver
     def context_snippets(self) -> list[ContextSnippet]:
@@ -135,7 +136,8 @@ class SocraticQuestion:
 
     @classmethod
     def of(cls, case: Dossier, it: model.Question) -> Self:
-        own, question_id = case.own_answers.get(it.id), public_id(it.id)
+        own, rated = case.own_answers.get(it.id), case.ratings.get(it.id)
+        question_id = public_id(it.id)
         return cls(
             case=case,
             record=it,
@@ -152,7 +154,8 @@ class SocraticQuestion:
             user_response=own.response_text if own else None,
             needs_more_data=own.needs_more_data if own else None,
             answered_at=own.answered_at if own else None,
-            impact_rating=case.ratings.get(it.id),
+            impact_rating=rated.impact_rating if rated else None,
+            led_to_decision_change=rated.led_to_decision_change if rated else None,
         )
 
     @classmethod
@@ -168,6 +171,7 @@ class QuestionCandidate:
     generated_by: str = field(description="dynamic-llm, evidence or hardcoded.")
     kind: str = field(description="The kind of finding that it rests on.")
     score: float = field(description="Its worth alone. A built-in default scores 0.")
+    learned: float = field(description="The part of that score that comes from past ratings.")
     selected: bool = field(description="Whether it is one of the five.")
     reason: str = field(description="Why, or why not.")
 

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date, datetime
 from typing import Self
 
 import strawberry
@@ -146,6 +146,7 @@ class UnresolvedState:
 class Approval:
     approved_by: User = field(description="Who.")
     approved_at: datetime = field(description="When.")
+    review_date: date | None = field(description="When its leads are asked how it turned out.")
     justification: str | None = field(description="Why. Viewers do not see it.")
     unresolved: list[UnresolvedState] = field(description="As far as the caller may see them.")
 
@@ -154,6 +155,7 @@ class Approval:
         return cls(
             approved_by=User.of(it.approved_by),
             approved_at=it.approved_at,
+            review_date=it.review_date,
             justification=it.justification or None,
             unresolved=[
                 UnresolvedState(question=each.question.shown, state=each.state, note=each.note)

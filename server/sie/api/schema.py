@@ -15,6 +15,7 @@ from sie.api import (
     evidence,
     following,
     gaps,
+    hindsight,
     judgments,
     labels,
     limits,
@@ -32,7 +33,7 @@ from sie.api.errors import make_public
 _STAGES = (
     *(people, documents, decisions, labels, team, evidence, questions, judgments),
     *(scenarios, approvals, following, webhooks, wording, gaps, concept_map, sign_in_links),
-    *(rollout, auditing),
+    *(rollout, auditing, hindsight),
 )
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from uuid import UUID
 
@@ -42,6 +42,7 @@ class Choice:
     optimizes_for: Sequence[str] | None = None
     sacrifices: Sequence[str] | None = None
     unresolved: Sequence[UnresolvedState] = ()
+    review_date: date | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,3 +61,4 @@ class Approval:
     published: tuple[Published, ...]
     unresolved: tuple[UnresolvedState, ...]
     approved_at: datetime
+    review_date: date | None

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
 
 from sie.approvals.model import Choice, Published, UnresolvedState
 from sie.errors import BadInputError
 from sie.scenarios import presentation
 from sie.scenarios.editing import MAX_STATEMENT_CHARS
 from sie.scenarios.model import Content, Scenario, Statement, Statements
+from sie.storage.days import checked_day
 from sie.text import inputs
+
+_USUAL_REVIEW = timedelta(days=90)
 
 
 def published(scenario: Scenario) -> Published:
@@ -78,6 +82,15 @@ def unresolved_states(
         )
         for question, it in zip(questions, states, strict=True)
     )
+
+
+def review_date(choice: Choice) -> date:
+    today = datetime.now(UTC).date()
+    day = checked_day("reviewDate", choice.review_date) or today + _USUAL_REVIEW
+    # A day's grace, for an approver west of Greenwich.
+    if day < today - timedelta(days=1):
+        raise BadInputError("reviewDate has passed. Give today or a later day.")
+    return day
 
 
 def _plain(lines: Sequence[str]) -> Statements:

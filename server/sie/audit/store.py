@@ -52,6 +52,11 @@ async def open_epoch(tx: Transaction, epoch: int, last_known: str | None, kept: 
     await record(tx, "audit.epoch_opened", None)
 
 
+async def has_happened(tx: Transaction, stream_id: UUID, action: str) -> bool:
+    sql = "SELECT EXISTS (SELECT FROM audit_trail WHERE stream_id = $1 AND action = $2)"
+    return bool(await tx.connection.fetchval(sql, stream_id, action))
+
+
 async def ever_wrote(tx: Transaction, stream_id: UUID, table: str, **columns: object) -> bool:
     """Whether a decision's or tenant's log holds a row with these values."""
     sql = """SELECT EXISTS (

@@ -10,10 +10,12 @@ from sie.cli.operating import all_tenants
 from sie.cli.profile import Profile
 from sie.demo import loading as demo
 from sie.errors import BadInputError, ConflictError
-from sie.services import documents, mirroring, sign_in, tenants
+from sie.learning import precedents
+from sie.services import bank, documents, mirroring, sign_in, tenants
 from sie.services.custody import Custody
 from sie.services.engine import Engine
 from sie.settings import Settings
+from sie.storage import jobs
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,7 @@ async def _refresh_indexes(engine: Engine) -> None:
     for tenant in await all_tenants(engine.settings):
         async with engine.database.writing(tenant.id) as tx:
             await mirroring.later(engine, tx)
+            await jobs.enqueue(tx, bank.JOB, *await precedents.unfiled(tx))
         if stale := await documents.stale_documents(engine, tenant.id):
             print(f"Indexing {len(stale)} documents of {tenant.name} anew.", flush=True)
             await asyncio.gather(*(reindex(tenant.id, document_id) for document_id in stale))

@@ -9,6 +9,8 @@ from sie.storage.days import checked_day
 from sie.text import inputs
 
 SEVERITIES = ("low", "medium", "high", "critical")
+PRECEDENT = "past_decision"
+"""The type, and the start of the domain, of a document that tells of an approved decision."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +60,10 @@ class Document:
     created_at: datetime.datetime
     updated_at: datetime.datetime
     withdrawn_at: datetime.datetime | None
+
+    @property
+    def is_precedent(self) -> bool:
+        return self.domain == f"{PRECEDENT}:{self.id}"
 
 
 @dataclass(frozen=True, slots=True)

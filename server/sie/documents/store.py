@@ -3,9 +3,11 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from sie.access.model import DomainScope
-from sie.documents.model import Document, DocumentText
+from sie.documents.model import PRECEDENT, Document, DocumentText
 from sie.storage.database import Transaction
 from sie.storage.pages import Page, PageRequest
+
+_IS_LOADED = f"domain IS DISTINCT FROM '{PRECEDENT}:' || id"
 
 _SAVE = """
 INSERT INTO documents (
@@ -25,9 +27,9 @@ VALUES ($1, $2, $3, $4, $5, $6)
 RETURNING tenant_id, document_id, version, text_hash, page_starts, loaded_by, loaded_at
 """
 
-_PAGE = """
+_PAGE = f"""
 SELECT * FROM documents
-WHERE (created_at, id) < ($1, $2)
+WHERE (created_at, id) < ($1, $2) AND {_IS_LOADED}
   AND ($4::text[] IS NULL OR domain IS NULL OR domain = ANY($4))
   AND ($5 OR withdrawn_at IS NULL)
   AND strpos(lower(title || ' ' || path), lower($6)) > 0
@@ -91,5 +93,6 @@ async def domains_of(tx: Transaction, document_ids: Iterable[UUID]) -> dict[UUID
 
 
 async def domains(tx: Transaction) -> set[str]:
-    sql = "SELECT DISTINCT domain FROM documents WHERE domain IS NOT NULL AND withdrawn_at IS NULL"
+    sql = f"""SELECT DISTINCT domain FROM documents
+              WHERE domain IS NOT NULL AND withdrawn_at IS NULL AND {_IS_LOADED}"""
     return {row["domain"] for row in await tx.connection.fetch(sql)}

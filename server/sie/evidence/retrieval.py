@@ -1,9 +1,10 @@
 """Hybrid search: by meaning and by words, then one step out across the concept graph."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
+from uuid import UUID
 
 import asyncpg
 import numpy as np
@@ -12,7 +13,7 @@ from anyio import to_thread
 from sie.access.model import DomainScope
 from sie.evidence import lexical, store
 from sie.evidence.bearing import bearings
-from sie.evidence.model import Evidence, Finding, Hit, Query, Snippet, Source
+from sie.evidence.model import Evidence, Finding, Hit, Lane, Query, Snippet, Source
 from sie.evidence.ranking import Candidate, Pool, Ranked
 from sie.llm.embeddings import unit
 from sie.storage.codec import load
@@ -56,12 +57,32 @@ async def retrieve(
     contents = await shelf.contents(each.passage_id for each in ranked)
 
     def weigh() -> Evidence:
-        now = datetime.now(UTC)
-        hits = tuple(_hit(it, contents[it.passage_id], len(direction), now) for it in ranked)
+        hits = tuple(_hit(it, contents[it.passage_id], len(direction)) for it in ranked)
         evidence = Evidence(query, hits, _sum(own, theme, related))
         return replace(evidence, hits=_by_findings(evidence, [it.score for it in ranked])[:limit])
 
     return await to_thread.run_sync(weigh)
+
+
+async def by_words(
+    tx: Transaction, terms: Iterable[str], day: date, domains: DomainScope, limit: int
+) -> tuple[list[Snippet], dict[str, float]]:
+    """The passages with most of these terms, and how rare each term is."""
+    shelf = await store.shelf(tx, day, domains)
+    known = await shelf.frequencies(terms)
+    weights = known.weigh(dict.fromkeys(known.of_term, 1))
+    found = await shelf.by_concepts(known.affordable(weights), limit) if weights else ()
+    rows = await shelf.contents(found) if found else {}
+    return [_snippet(rows[id_], Lane.CONSTRAINTS, 1) for id_ in sorted(rows)], weights
+
+
+async def rarity(tx: Transaction, terms: Iterable[str]) -> dict[str, float]:
+    known = await (await store.shelf(tx, date.max, None)).frequencies(terms)
+    return known.weigh(dict.fromkeys(known.of_term, 1))
+
+
+async def of_document(tx: Transaction, document_id: UUID) -> list[Snippet]:
+    return [_snippet(row, Lane.CONSTRAINTS, 1) for row in await store.of_document(tx, document_id)]
 
 
 def _seeds(
@@ -99,17 +120,14 @@ def _sum(*queries: lexical.Weights) -> dict[str, float]:
     return total
 
 
-def _hit(ranked: Ranked, row: asyncpg.Record, width: int, now: datetime) -> Hit:
-    snippet = Snippet(
-        source=load(Source, dict(row)),
-        text=row["text"],
-        start=row["start"],
-        page=row["page"],
-        section=row["section"],
-        lane=ranked.lane,
-        relevance=_share(ranked.score),
-        retrieved_at=now,
-    )
+def _snippet(row: asyncpg.Record, lane: Lane, relevance: float) -> Snippet:
+    text, start, page, section = (row[name] for name in ("text", "start", "page", "section"))
+    source = load(Source, dict(row))
+    return Snippet(source, text, start, page, section, lane, relevance, datetime.now(UTC))
+
+
+def _hit(ranked: Ranked, row: asyncpg.Record, width: int) -> Hit:
+    snippet = _snippet(row, ranked.lane, _share(ranked.score))
     vectors = np.frombuffer(row["finding_embeddings"], "<f2").reshape(-1, width)
     findings = load(tuple[Finding, ...], row["findings"])
     return Hit(

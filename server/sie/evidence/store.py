@@ -80,7 +80,6 @@ _CONTENTS = """
 SELECT p.id AS passage_id, p.start, p.page, p.section, p.text, p.findings, p.finding_embeddings,
     d.id, d.version, d.path, d.title, d.document_type, d.date, d.severity
 FROM passages p JOIN documents d ON d.id = p.document_id
-WHERE p.id = ANY($1)
 """
 
 # With the documents laid end to end, pick k of n is passage k × total ÷ n. Working from the
@@ -91,7 +90,7 @@ WITH shelf AS (
            sum(passage_count) OVER (ORDER BY d.path, d.id) - passage_count AS before,
            sum(passage_count) OVER () AS total, least(sum(passage_count) OVER (), $2) AS n
     FROM documents d JOIN document_indexes ON document_id = d.id
-    WHERE withdrawn_at IS NULL AND passage_count > 0
+    WHERE withdrawn_at IS NULL AND passage_count > 0 AND document_type <> 'past_decision'
       AND ($1::text[] IS NULL OR domain IS NULL OR domain = ANY($1))
 )
 SELECT passage.text
@@ -141,7 +140,9 @@ class Shelf:
         return await self.tx.connection.fetch(_CANDIDATES, list(passage_ids))
 
     async def contents(self, passage_ids: Iterable[int]) -> dict[int, asyncpg.Record]:
-        rows = await self.tx.connection.fetch(_CONTENTS, list(passage_ids))
+        rows = await self.tx.connection.fetch(
+            f"{_CONTENTS} WHERE p.id = ANY($1)", list(passage_ids)
+        )
         return {row["passage_id"]: row for row in rows}
 
     async def _ids(self, sql: str, limit: int, *arguments: object) -> set[int]:
@@ -152,6 +153,10 @@ class Shelf:
 async def shelf(tx: Transaction, as_of: date, domains: DomainScope) -> Shelf:
     sql = "SELECT coalesce(sum(passage_count), 0) FROM document_indexes"
     return Shelf(tx, as_of, domains, await tx.connection.fetchval(sql))
+
+
+async def of_document(tx: Transaction, document_id: UUID) -> list[asyncpg.Record]:
+    return await tx.connection.fetch(f"{_CONTENTS} WHERE d.id = $1 ORDER BY position", document_id)
 
 
 async def even_sample(tx: Transaction, domains: DomainScope, size: int) -> list[str]:

@@ -10,20 +10,11 @@ from functools import lru_cache
 from sie.judgments.model import Judgment
 from sie.questions.model import Category, Draft, Question
 from sie.simplicity.strategy import Strategy, investigation_strategy
-from sie.text.quantities import Measure, quantities
+from sie.text.quantities import quantities
 from sie.text.terms import terms, words
 
 KIND = "disagreement"
 
-_DAYS = {
-    "minute": 1 / 1440,
-    "hour": 1 / 24,
-    "day": 1,
-    "week": 7,
-    "month": 30,
-    "quarter": 91,
-    "year": 365,
-}
 _BARE_NUMBER = re.compile(
     r"(?<![\w.,/:-])(?!(?:19|20)\d\d\b)\d{1,3}(?:,?\d{3}){0,4}(?:\.\d+)?(?![\w/:-])"
 )
@@ -154,10 +145,8 @@ def _differing_figures(texts: Sequence[str], strategy: Strategy) -> set[str]:
 @_read_once
 def _figure(text: str, strategy: Strategy) -> tuple[str, float] | None:
     found = quantities(text)
-    if len(found) == 1 and found[0].measure is Measure.DURATION and found[0].unit in _DAYS:
-        return "days", found[0].value * _DAYS[found[0].unit]
     if len(found) == 1:
-        return found[0].unit, found[0].value
+        return found[0].scale, found[0].magnitude
     bare = _BARE_NUMBER.findall(text)
     if not found and len(bare) == 1 and (strategy is Strategy.NUMBER or len(words(text)) < 3):
         return "", float(bare[0].replace(",", ""))

@@ -34,7 +34,8 @@ class Judgment:
 class Rating:
     decision_id: UUID
     question_id: UUID
-    impact_rating: int
+    impact_rating: int | None
+    led_to_decision_change: bool | None
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,10 +18,13 @@ ORDER BY j.arrival
 """
 
 _RATINGS = """
-SELECT DISTINCT ON (question_id) decision_id, question_id, impact_rating
-FROM judgment_events
-WHERE decision_id = ANY($1) AND user_id = $2 AND impact_rating IS NOT NULL
-ORDER BY question_id, arrival DESC
+SELECT decision_id, question_id,
+    (array_agg(impact_rating ORDER BY arrival DESC)
+        FILTER (WHERE impact_rating IS NOT NULL))[1] AS impact_rating,
+    (array_agg(led_to_decision_change ORDER BY arrival DESC)
+        FILTER (WHERE led_to_decision_change IS NOT NULL))[1] AS led_to_decision_change
+FROM judgment_events WHERE decision_id = ANY($1) AND user_id = $2
+GROUP BY decision_id, question_id
 """
 
 
@@ -111,6 +114,15 @@ async def rate(tx: Transaction, question: Question, user_id: UUID, impact_rating
         """INSERT INTO judgment_events (decision_id, question_id, user_id, impact_rating)
            VALUES ($1, $2, $3, $4) RETURNING *""",
         *(question.decision_id, question.id, user_id, impact_rating),
+    )
+
+
+async def note_change(tx: Transaction, question: Question, user_id: UUID, led_to: bool) -> None:
+    await tx.write(
+        "judgment_events",
+        """INSERT INTO judgment_events (decision_id, question_id, user_id, led_to_decision_change)
+           VALUES ($1, $2, $3, $4) RETURNING *""",
+        *(question.decision_id, question.id, user_id, led_to),
     )
 
 

@@ -10,6 +10,8 @@ class Kind(StrEnum):
     SCENARIO_ADDED = "scenario_added"
     COMMENT = "comment"
     STATUS_CHANGE = "status_change"
+    REVIEW_DUE = "review_due"
+    TRIPWIRE = "tripwire"
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,6 +55,8 @@ class Candidate:
     score: float
     fact: Fact | None = None
     prerequisites: tuple[str, ...] = ()
+    learned: float = 0
+    """The part of its score that comes from the tenant's ratings of its kind."""
     flaw: str | None = None
     """What is wrong with a model's citation. Any part split from it shares the flaw."""
     drew_on: tuple[UUID, ...] = ()
@@ -81,6 +83,8 @@ class Draft:
     kind: str
     pattern: str
     required: bool
+    addressed_to: UUID | None = None
+    """The one person whose answer it follows up."""
 
     @property
     def text(self) -> str:
@@ -108,6 +112,7 @@ class Diagnostic:
     selected: bool
     reason: str
     document_ids: tuple[UUID, ...]
+    learned: float = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,8 @@
 """From a decision and its evidence to the questions that people see, deterministically."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from sie.decisions.model import Brief
 from sie.evidence.model import Evidence
@@ -27,6 +28,7 @@ def generate(
     own_defaults: defaults.OwnDefaults,
     embedder: Embedder,
     by_model: Sequence[Candidate] = (),
+    learned: Mapping[str, float] | None = None,
 ) -> QuestionSet:
     found = facts.gather(brief, evidence)
     themes = evidence.query.themes
@@ -35,13 +37,13 @@ def generate(
     asked_themes = {**themes, **{it: max(themes.get(it, 0), EVIDENT_THEME) for it in named}}
     all_facts = [*found, *pairs.paired(found)]
     foundations = list(unknowns.foundations(brief))
+    theme = next((it for it in themes if themes[it] >= EVIDENT_THEME), None)
+    favoured = partial(_favoured, learned or {})
     proposed = [
-        *by_model,
-        *_shortlist(list(formulate(brief, asked_themes, all_facts, embedder))),
+        *map(favoured, by_model),
+        *_shortlist(list(map(favoured, formulate(brief, asked_themes, all_facts, embedder)))),
         *foundations,
-        *defaults.candidates(
-            brief, next((it for it in themes if themes[it] >= EVIDENT_THEME), None), own_defaults
-        ),
+        *map(favoured, defaults.candidates(brief, theme, own_defaults)),
     ]
     decomposed = [part for candidate in proposed for part in unknowns.questionable(candidate)]
     worded = [_reworded(candidate) for candidate in decomposed]
@@ -60,6 +62,11 @@ def generate(
         diagnostics=tuple(_diagnostics(objections, chosen)),
         rejections=tuple(_rejections(objections)),
     )
+
+
+def _favoured(learned: Mapping[str, float], it: Candidate) -> Candidate:
+    lift = learned.get(it.kind)
+    return replace(it, score=round(it.score + lift, 3), learned=lift) if lift else it
 
 
 def _rejections(objections: dict[Candidate, str | None]) -> Iterator[Rejection]:
@@ -125,6 +132,7 @@ def _diagnostics(
             selected=candidate in chosen,
             reason=objections[candidate] or _verdict(candidate, chosen),
             document_ids=candidate.document_ids,
+            learned=candidate.learned,
         )
 
 

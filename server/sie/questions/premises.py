@@ -21,8 +21,11 @@ def premise(fact: Fact, kind: str) -> str:
         where += f", in a note on {_short(finding.row_name)}"
     elif finding.is_opinion:
         where += ", said in discussion"
-    quote = finding.quote.replace("“", "‘").replace("”", "’")
-    return f"{where}: “{quote}”{_second_source(fact)}"
+    return f"{where}: {quoted(finding.quote)}{_second_source(fact)}"
+
+
+def quoted(words: str) -> str:
+    return "“{}”".format(words.replace("“", "‘").replace("”", "’"))
 
 
 def citation(source: Source) -> str:

@@ -9,16 +9,17 @@ from sie.storage.database import Transaction
 _ADD = """
 INSERT INTO socratic_questions (
     decision_id, position, question_text, premise, ask, category, context_snippets, document_ids,
-    generated_by, kind, pattern, unknown, prerequisites, required
+    generated_by, kind, pattern, unknown, prerequisites, required, addressed_to
 )
 SELECT $1, $2 + number, text, premise, ask, category, context_snippets, document_ids,
-    generated_by, kind, pattern, unknown, prerequisites, required
+    generated_by, kind, pattern, unknown, prerequisites, required, addressed_to
 FROM ROWS FROM (jsonb_to_recordset($3) AS (
     text text, premise text, ask text, category text, context_snippets jsonb, document_ids uuid[],
-    generated_by text, kind text, pattern text, unknown text, prerequisites text[], required boolean
+    generated_by text, kind text, pattern text, unknown text, prerequisites text[],
+    required boolean, addressed_to uuid
 )) WITH ORDINALITY AS draft (
     text, premise, ask, category, context_snippets, document_ids,
-    generated_by, kind, pattern, unknown, prerequisites, required, number
+    generated_by, kind, pattern, unknown, prerequisites, required, addressed_to, number
 )
 RETURNING *
 """

@@ -64,7 +64,7 @@ class AnsweringService(Service):
         question = await footing.question(tx, question_id)
         if question is None or not policy.may_read(self.user, question.domains):
             raise dossier.no_such_question()
-        if question.kind == disagreement.KIND:
+        if dossier.is_of_answers(question):
             # Who may see it depends on the answers, which takes the whole dossier.
             await dossier.open_question_to_write(tx, self.user, question_id)
         await tx.lock(question.decision_id)

@@ -48,7 +48,15 @@ class ApprovalService(Service):
             unresolved = terms.unresolved_states(chosen, content, choice)
             vector = derive(decision_id, paired(case.all_questions, case.all_judgments))
             frozen = Frozen(replace(whole, content=content), case.all_judgments, vector)
-            await approvals.add(tx, frozen, self.user.id, justification, published, unresolved)
+            await approvals.add(
+                tx,
+                frozen,
+                self.user.id,
+                justification,
+                published,
+                unresolved,
+                terms.review_date(choice),
+            )
             await decisions.set_status(tx, decision_id, DecisionStatus.APPROVED)
             event = await Event.record(self, tx, "decision.approved", case.decision)
             await event.announce(Kind.STATUS_CHANGE, f"{self.user.name} approved it.")

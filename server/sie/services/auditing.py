@@ -112,7 +112,7 @@ class AuditService(Service):
         return Verdict(problem, len(listed), sum("proof" in entry for entry in proven))
 
     async def receipt(self, decision_id: UUID) -> str:
-        policy.require_whole_record_reader(self.user)
+        policy.require_whole_tenant_reader(self.user)
         async with self.writing() as tx:
             case = await dossier.open_to_write(tx, self.user, decision_id)
             await _require_nothing_withheld(tx, case)

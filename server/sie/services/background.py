@@ -4,12 +4,11 @@ import asyncio
 import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
 
 from sie.decisions.model import Brief
 from sie.evidence import query
 from sie.questions import formulation
-from sie.services import events, mirroring, rollout, sealer, state_vectors, webhooks
+from sie.services import duties, sealer
 from sie.services.engine import Engine
 from sie.storage import jobs
 
@@ -21,15 +20,8 @@ async def running(engine: Engine) -> AsyncIterator[None]:
     # Loads the model now, so that no request waits for it and a bad one stops the start.
     await engine.compute(query.build, Brief("Warm up"), engine.embedder)
     assert engine.settings.app_database_url
-    handlers: dict[str, jobs.Handler] = {
-        state_vectors.JOB: partial(state_vectors.refresh, engine),
-        events.MAIL_JOB: partial(events.mail, engine),
-        webhooks.JOB: partial(webhooks.deliver, engine),
-        mirroring.JOB: mirroring.Mirror(engine),
-        rollout.BACKFILL_JOB: partial(rollout.backfill, engine),
-    }
     tasks = [
-        asyncio.create_task(jobs.work(engine.settings.app_database_url, handlers)),
+        asyncio.create_task(jobs.work(engine.settings.app_database_url, duties.handlers(engine))),
         asyncio.create_task(sealer.run(engine)),
         asyncio.create_task(_warm_up(engine)),
     ]

@@ -19,7 +19,7 @@ from sie.judgments import disagreement
 from sie.judgments import store as judgments
 from sie.judgments.disagreement import Disagreement
 from sie.judgments.footing import Footing
-from sie.judgments.model import Judgment
+from sie.judgments.model import Judgment, Rating
 from sie.questions import store as questions
 from sie.questions.model import Question
 from sie.questions.unknowns import next_to_ask
@@ -45,7 +45,7 @@ class Dossier:
     decision: Decision
     all_questions: Sequence[Question]
     all_judgments: Sequence[Judgment]
-    ratings: Mapping[UUID, int]
+    ratings: Mapping[UUID, Rating]
 
     def seen_by(self, other: User) -> "Dossier":
         return replace(self, reader=other, ratings={})
@@ -61,12 +61,13 @@ class Dossier:
     @cached_property
     def visible_questions(self) -> list[Question]:
         readable = [it for it in self.all_questions if policy.may_read(self.reader, it.domains)]
-        # That people disagree is itself something of their answers.
+        # That people disagree, with each other or a document, is itself something of their answers.
         unsealed = {it.unknown for it in readable if self.is_unsealed(it)}
         return [
             it
             for it in readable
-            if it.kind != disagreement.KIND or unsealed.issuperset(it.prerequisites)
+            if not is_of_answers(it) or unsealed.issuperset(it.prerequisites)
+            if it.addressed_to in (None, self.reader.id) or self.answered_by(it)
         ]
 
     @cached_property
@@ -211,8 +212,14 @@ class Dossier:
             it
             for it in self.visible_questions
             if it.kind != disagreement.KIND or it.unknown in disputed
+            if it.addressed_to in (None, self.reader.id)
         ]
+        worth_asking.sort(key=lambda it: (not it.required, it.addressed_to is None))
         return next_to_ask(worth_asking, resolved)
+
+
+def is_of_answers(question: Question) -> bool:
+    return question.kind == disagreement.KIND or question.addressed_to is not None
 
 
 def no_such_question() -> NotFoundError:
@@ -265,7 +272,7 @@ async def open_many(tx: Transaction, reader: User, wanted: Sequence[Decision]) -
             decision,
             asked[decision.id],
             answered[decision.id],
-            {rating.question_id: rating.impact_rating for rating in rated[decision.id]},
+            {rating.question_id: rating for rating in rated[decision.id]},
         )
         for decision in wanted
     ]

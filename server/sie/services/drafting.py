@@ -3,8 +3,10 @@
 import asyncio
 import hashlib
 import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from sie.access import policy
@@ -14,6 +16,7 @@ from sie.evidence import copies, query
 from sie.evidence.indexing import indexer_name
 from sie.evidence.model import Evidence, Query, Snippet
 from sie.evidence.retrieval import retrieve
+from sie.learning import observations, preferences
 from sie.llm.chat import Chat
 from sie.llm.cognee import Chunk
 from sie.llm.model import Run
@@ -44,20 +47,26 @@ class DraftingService(Service):
     async def snippets(self, decision_id: UUID, first: int) -> list[Snippet]:
         async with self.reading() as tx:
             decision = await dossier.visible_decision(tx, self.user, decision_id)
-        evidence = await self.evidence(decision.brief, page_size(first))
+        domains = policy.domain_scope(self.user)
+        evidence = await self.search(decision.brief, domains, page_size(first), decision_id)
         return [hit.snippet for hit in evidence.hits]
 
     async def evidence(self, brief: Brief, limit: int) -> Evidence:
         return await self.search(brief, policy.domain_scope(self.user), limit)
 
-    async def search(self, brief: Brief, domains: DomainScope, limit: int) -> Evidence:
+    async def search(
+        self, brief: Brief, domains: DomainScope, limit: int, but_for: UUID | None = None
+    ) -> Evidence:
+        """`but_for` is an approved decision, which is no evidence for itself."""
         wanted, chunks = await asyncio.gather(self._query(brief), self._ask_cognee(brief))
         async with self.reading() as tx:
             cognee = self.engine.cognee
             suggested = (
                 await copies.passages_of(tx, cognee.url, chunks) if cognee and chunks else []
             )
-            return await retrieve(tx, wanted, domains, limit, suggested)
+            found = await retrieve(tx, wanted, domains, limit + bool(but_for), suggested)
+        others = tuple(hit for hit in found.hits if hit.snippet.source.id != but_for)
+        return replace(found, hits=others[:limit])
 
     async def _query(self, brief: Brief) -> Query:
         compute, embedder = self.engine.compute, self.engine.embedder
@@ -70,16 +79,23 @@ class DraftingService(Service):
         return await cognee.search(self.user.tenant_id, brief.text) if cognee else []
 
     async def draft(
-        self, brief: Brief, domains: DomainScope, *, with_model: bool, is_awaited: bool = True
+        self,
+        brief: Brief,
+        domains: DomainScope,
+        *,
+        with_model: bool,
+        after_the_fact: UUID | None = None,
     ) -> Drafted:
         settings, chat = self.engine.settings, self.engine.chat if with_model else None
-        seconds = settings.llm_seconds if is_awaited else settings.llm_scenario_seconds
+        seconds = settings.llm_scenario_seconds if after_the_fact else settings.llm_seconds
         deadline = time.monotonic() + seconds
         brief = replace(brief, as_of=brief.day)
-        evidence = await self.search(brief, domains, pipeline.PASSAGES_READ)
+        evidence = await self.search(brief, domains, pipeline.PASSAGES_READ, after_the_fact)
         async with self.reading() as tx:
             own = await questions.own_defaults(tx, defaults.type_key(brief.decision_type))
-        context_hash = self._context_hash(brief, evidence, own, chat)
+            worth = await observations.recent_worth(tx, preferences.RECENT_EVENTS)
+        learned = preferences.learned(worth, brief.decision_type)
+        context_hash = self._context_hash(brief, evidence, (own, learned), chat)
         is_computed = False
 
         async def compute() -> Drafted:
@@ -87,7 +103,7 @@ class DraftingService(Service):
             is_computed = True
             proposed, run = await self._proposed(chat, brief, evidence, deadline)
             chosen = await self.engine.compute(
-                pipeline.generate, brief, evidence, own, self.engine.embedder, proposed
+                pipeline.generate, brief, evidence, own, self.engine.embedder, proposed, learned
             )
             return Drafted(context_hash, chosen, run and replace(run, rejections=chosen.rejections))
 
@@ -108,7 +124,11 @@ class DraftingService(Service):
         return list(proposals.candidates(briefing, reply.items, brief)), reply.run
 
     def _context_hash(
-        self, brief: Brief, evidence: Evidence, own: defaults.OwnDefaults, chat: Chat | None
+        self,
+        brief: Brief,
+        evidence: Evidence,
+        tastes: Sequence[Mapping[Any, Any]],
+        chat: Chat | None,
     ) -> str:
         """Of the tenant and every input, so that a cached draft is never stale or another's."""
         context = (
@@ -118,7 +138,7 @@ class DraftingService(Service):
                 (hit.snippet.source, hit.snippet.start, hit.snippet.relevance)
                 for hit in evidence.hits
             ],
-            list(own.items()),
+            [list(each.items()) for each in tastes],
             indexer_name(self.engine.embedder),
             pipeline.VERSION,
             chat and (chat.name, self.engine.settings.llm_base_url, prompting.VERSION),

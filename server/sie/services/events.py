@@ -22,11 +22,14 @@ MAIL_JOB = "mail_notification"
 ACTIONS = frozenset(
     f"{subject}.{verb}"
     for subject, verbs in {
-        "decision": "opened status_changed tagged untagged approved withdrawn superseded purged",
+        "decision": "opened status_changed tagged untagged approved withdrawn superseded purged "
+        "review_due reaffirmed",
+        "outcome": "recorded",
+        "tripwire": "raised",
         "receipt": "issued",
         "hold": "placed released",
         "questions": "generated regenerated",
-        "question": "rated tagged untagged",
+        "question": "added rated tagged untagged",
         "judgment": "captured deleted",
         "stance": "recorded",
         "state_vector": "stored",
@@ -43,7 +46,8 @@ ACTIONS = frozenset(
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    service: Service
+    engine: Engine
+    actor_id: UUID | None
     tx: Transaction
     decision: Decision
     action: str
@@ -54,11 +58,18 @@ class Event:
         cls, service: Service, tx: Transaction, action: str, decision: Decision
     ) -> Self:
         entry_id = await audit.record(tx, action, service.user.id, decision.id)
-        return cls(service, tx, decision, action, entry_id)
+        return cls(service.engine, service.user.id, tx, decision, action, entry_id)
+
+    @classmethod
+    async def of_the_engine(
+        cls, engine: Engine, tx: Transaction, action: str, decision: Decision
+    ) -> Self:
+        entry_id = await audit.record(tx, action, None, decision.id)
+        return cls(engine, None, tx, decision, action, entry_id)
 
     async def announce(self, kind: Kind, message: str) -> None:
         """To the other collaborators who want to hear of it."""
-        others = (it for it in self.decision.collaborators if it.user.id != self.service.user.id)
+        others = (it for it in self.decision.collaborators if it.user.id != self.actor_id)
         await self.tell(kind, message, [it.user for it in others if _wants(it, kind)])
 
     async def tell(self, kind: Kind, message: str, users: Sequence[User]) -> None:
@@ -68,9 +79,9 @@ class Event:
         sent = await notifications.add(
             self.tx, self.entry_id, self.decision.id, kind, message, hearers
         )
-        if self.service.engine.settings.smtp_url:
-            sent.pop(self.service.user.id, None)
-            await jobs.enqueue(self.tx, MAIL_JOB, *sent.values())
+        if self.engine.settings.smtp_url:
+            others = (id_ for user_id, id_ in sent.items() if user_id != self.actor_id)
+            await jobs.enqueue(self.tx, MAIL_JOB, *others)
 
     def _may_hear(self, user: User) -> bool:
         actions = policy.visible_actions(user)

@@ -118,7 +118,7 @@ async def backfill(engine: Engine, tenant_id: UUID, decision_id: UUID) -> None:
         return
     brief = replace(decision.brief, as_of=decision.brief.as_of or decision.created_at.date())
     drafting = DraftingService(engine, decision.collaborators[0].user)
-    drafted = await drafting.draft(brief, None, with_model=True, is_awaited=False)
+    drafted = await drafting.draft(brief, None, with_model=True, after_the_fact=decision_id)
     assert drafted.run
     is_answered = bool(drafted.run.proposed)
     async with engine.database.writing(tenant_id) as tx:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from uuid import UUID
 
 import structlog
@@ -12,13 +13,15 @@ from sie.audit import sealing, signing
 from sie.audit.vault import Vault
 from sie.notifications import webhook_store
 from sie.proof.notes import ProofError
-from sie.services import state_vectors, webhooks
+from sie.services import bank, duties, state_vectors, webhooks
 from sie.services.custody import Custody
 from sie.services.engine import Engine
 from sie.storage import jobs
-from sie.storage.database import Database
+from sie.storage.database import Database, Transaction
 
 _PAUSE_SECONDS = 0.2
+# A burst of answers is then dealt with at once, and the later jobs find nothing to do.
+_BURST = timedelta(seconds=0.5)
 _PAUSE_AFTER_REFUSAL_SECONDS = 10
 
 log = structlog.get_logger()
@@ -45,8 +48,15 @@ async def seal(database: Database, tenant_id: UUID) -> int:
     async with database.writing(tenant_id) as tx:
         if positions := await sealing.seal(tx):
             await jobs.enqueue(tx, webhooks.JOB, *await webhook_store.owe(tx, positions))
-            await state_vectors.refresh_later(tx, positions)
+            await _queue_consequences(tx, positions)
     return len(positions)
+
+
+async def _queue_consequences(tx: Transaction, positions: range) -> None:
+    answered = await sealing.decisions_in(tx, positions, ("judgment.captured", "judgment.deleted"))
+    for job in (state_vectors.JOB, duties.CRITIC_JOB):
+        await jobs.enqueue(tx, job, *answered, delay=_BURST)
+    await jobs.enqueue(tx, bank.JOB, *await sealing.decisions_in(tx, positions, bank.FILED_AFTER))
 
 
 async def _seal_all(database: Database) -> list[int]:

@@ -22,6 +22,11 @@ RETURNING id, tenant_id, decision_id, strategic_priorities, acknowledged_tradeof
 """
 
 
+def fitted(embedding: Vectors) -> Vectors:
+    """Zeros change no cosine, so a narrower model fits the column."""
+    return np.pad(embedding, (0, EMBEDDING_WIDTH))[:EMBEDDING_WIDTH]
+
+
 async def get(tx: Transaction, decision_id: UUID) -> StateVector | None:
     sql = """SELECT id, strategic_priorities, acknowledged_tradeoffs, unresolved_uncertainties,
                  human_justification
@@ -32,11 +37,9 @@ async def get(tx: Transaction, decision_id: UUID) -> StateVector | None:
 async def save(
     tx: Transaction, decision_id: UUID, it: StateVector, embedding: Vectors, model: str
 ) -> None:
-    # Zeros change no cosine, so a narrower model fits the column.
-    fitted = np.pad(embedding, (0, EMBEDDING_WIDTH))[:EMBEDDING_WIDTH]
     await tx.write(
         "problem_state_vectors",
         _SAVE,
         *(it.id, decision_id, it.strategic_priorities, it.acknowledged_tradeoffs),
-        *(it.unresolved_uncertainties, it.human_justification, fitted, model),
+        *(it.unresolved_uncertainties, it.human_justification, fitted(embedding), model),
     )

@@ -12,6 +12,15 @@ _SPELLED = "one two three four five six seven eight nine ten eleven twelve".spli
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 
+_DAYS = {
+    "minute": 1 / 1440,
+    "hour": 1 / 24,
+    "day": 1,
+    "week": 7,
+    "month": 30,
+    "quarter": 91,
+    "year": 365,
+}
 _NOT_COUNTED = STOP_WORDS | {"minutes", "hours", "days", "weeks", "months", "quarters", "years"}
 
 _DIGITS = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d+)?|\d{1,12}(?:\.\d{1,4})?"
@@ -61,6 +70,18 @@ class Quantity:
     unit: str
     """Equal for two quantities only if their values can be compared."""
     start: int
+
+    @property
+    def magnitude(self) -> float:
+        """A duration's is in days, whatever its unit."""
+        return self.value * _DAYS.get(self.unit, 1)
+
+    @property
+    def scale(self) -> str:
+        return "days" if self.unit in _DAYS else self.unit
+
+    def is_like(self, other: "Quantity") -> bool:
+        return self.scale == other.scale
 
 
 @dataclass(frozen=True, slots=True)

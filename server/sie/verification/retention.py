@@ -46,6 +46,8 @@ _SCRUBBED = {
     ),
     "decision_scenarios": "trade_offs = '{}', perspectives = '{}', unresolved_questions = '[]'",
     "approvals": f"justification = {_GONE}, unresolved = '[]', frozen = '{{}}'",
+    "tripwires": f"premise = {_GONE}, ask = {_GONE}, context_snippets = '[]'",
+    "reaffirmations": f"note = {_GONE}",
     "model_runs": "rejections = '[]'",
     "later_questions": "drafts = '[]'",
 }

@@ -13,6 +13,7 @@ OF_DECISION = {"decisions": "id"} | dict.fromkeys(
         *("question_sets", "socratic_questions", "human_judgments", "judgment_events", "stances"),
         *("comments", "problem_state_vectors", "decision_scenarios", "scenario_runs"),
         *("scenario_reveals", "approvals", "legal_holds", "purges"),
+        *("outcomes", "tripwires", "reaffirmations"),
     ),
     "decision_id",
 )

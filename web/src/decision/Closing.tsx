@@ -16,7 +16,7 @@ const WITHDRAW = graphql(`
   }
 `);
 
-const SUPERSEDE = graphql(`
+export const SUPERSEDE = graphql(`
   mutation SupersedeDecision($decisionId: ID!, $successorId: ID!, $reason: String) {
     supersedeDecision(decisionId: $decisionId, successorId: $successorId, reason: $reason) { id }
   }

@@ -1,8 +1,10 @@
 import { useQuery } from "@apollo/client/react";
-import { Link } from "wouter";
+import { Link, useSearch } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { mutate } from "~/api/client";
 import { graphql } from "~/api/generated";
+import { SUPERSEDE } from "~/decision/Closing";
+import { DECISION } from "~/decision/decision";
 import { useDraft } from "~/lib/useDraft";
 import { items } from "~/lib/words";
 import { Form } from "~/ui/Form";
@@ -35,6 +37,7 @@ const BLANK = { title: "", description: "", options: "", decisionType: "", scope
 export function NewDecision() {
   const hasNoDocuments = useQuery(ANY_DOCUMENT).data?.documents.edges.length === 0;
   const { draft, bind, discard } = useDraft("decision", BLANK);
+  const replaces = new URLSearchParams(useSearch()).get("replaces");
 
   async function open() {
     const input = {
@@ -45,6 +48,10 @@ export function NewDecision() {
     };
     const [question] = (await mutate(OPEN, { input })).generateSocraticQuestions;
     discard();
+    if (question && replaces) {
+      const reason = "An assumption no longer held.";
+      await mutate(SUPERSEDE, { decisionId: replaces, successorId: question.decisionId, reason });
+    }
     navigate(question ? `/decisions/${question.decisionId}` : "/");
   }
 
@@ -60,6 +67,7 @@ export function NewDecision() {
           <Link href="/documents">Add documents first</Link>; what you type here is kept.
         </p>
       )}
+      {replaces && <Replacing decisionId={replaces} />}
       <Form submit="Get the questions" onSubmit={open}>
         <Input label="What are you deciding?" required {...bind("title")} />
         <TextArea
@@ -86,4 +94,9 @@ export function NewDecision() {
       </Form>
     </Page>
   );
+}
+
+function Replacing({ decisionId }: { decisionId: string }) {
+  const title = useQuery(DECISION, { variables: { decisionId } }).data?.decision?.title;
+  return <p className="notice">This will take the place of “{title}”, whose record stays.</p>;
 }

@@ -23,6 +23,8 @@ const MARK_READ = graphql(`
   mutation MarkRead($ids: [ID!]) { markNotificationsRead(ids: $ids) }
 `);
 
+const ON_THE_RECORD = new Set(["COMMENT", "REVIEW_DUE", "TRIPWIRE"]);
+
 export function Inbox() {
   return (
     <Page
@@ -51,7 +53,7 @@ function Notifications({ after }: { after?: string }) {
                   <div>
                     <Link
                       className="whole-row"
-                      href={`/decisions/${node.decisionId}${node.kind === "COMMENT" ? "/record" : ""}`}
+                      href={`/decisions/${node.decisionId}${ON_THE_RECORD.has(node.kind) ? "/record" : ""}`}
                       onClick={() => start(() => mutate(MARK_READ, { ids: [node.id] }))}
                     >
                       {node.decisionTitle}

@@ -15,6 +15,11 @@ type Props = { decisionId: string; listed: { id: string }[] };
 
 export function FollowUp({ decisionId, listed }: Props) {
   const [isWanted, setWanted] = useState(false);
+  const next = useQuery(NEXT, { variables: { decisionId } }).data?.nextQuestion;
+  // A document that differs from one's own answer is worth seeing without asking for more.
+  if (next?.kind === "critic" && !isWanted) {
+    return <QuestionCard key={next.id} question={next} canAnswer />;
+  }
   return (
     <details onToggle={(event) => setWanted(event.currentTarget.open)}>
       <summary>Go deeper with a follow-up question (optional)</summary>

@@ -7,7 +7,7 @@ import { Answer } from "./Answer";
 import { AnswerForm } from "./AnswerForm";
 import { CATEGORIES } from "./inquiry";
 import { Premise } from "./Premise";
-import { Rating } from "./Rating";
+import { ChangedIt, Rating } from "./Rating";
 import { useAnswerDraft } from "./useAnswerDraft";
 
 type Props = {
@@ -45,6 +45,7 @@ export function QuestionCard({ question, number, canAnswer, isDisputed }: Props)
         {number && <span className={mine ? "number done" : "number"}>{number}</span>}
         <span className="quiet strong grow">{CATEGORIES[question.category]}</span>
         {!question.requiredResponse && <span className="badge">Optional</span>}
+        {question.kind === "critic" && <span className="badge warm">A document differs</span>}
         {isDisputed && <span className="badge warm">Answers differ</span>}
         {mine && <span className="badge good">Answered</span>}
       </div>
@@ -74,6 +75,7 @@ export function QuestionCard({ question, number, canAnswer, isDisputed }: Props)
       {me.canWrite && (canAnswer || mine) && (
         <footer className="spread">
           <Rating question={question} />
+          {mine && <ChangedIt question={question} />}
           {canAnswer && !isWriting && (
             <button type="button" className="plain" onClick={revise}>
               Revise my answer

@@ -1,6 +1,7 @@
 import { useQuery } from "@apollo/client/react";
 import { Brief } from "~/decision/Brief";
 import type { Decision } from "~/decision/decision";
+import { Similar } from "~/hindsight/Similar";
 import { useStored } from "~/lib/useStored";
 import { useMe } from "~/session/me";
 import { Empty } from "~/ui/Empty";
@@ -79,6 +80,7 @@ function Screen({ decision, inquiry }: { decision: Decision; inquiry: Inquiry })
       <aside>
         <Progress decision={decision} progress={progress} />
         <Brief decision={decision} />
+        <Similar decisionId={decision.id} />
         {canAnswer && role === "INITIATOR" && isUntouched && (
           <Regenerate decisionId={decision.id} />
         )}

@@ -3,6 +3,7 @@ import { graphql } from "~/api/generated";
 import type { QuestionFragment } from "~/api/generated/graphql";
 import { useTask } from "~/lib/useTask";
 import { Problem } from "~/ui/Problem";
+import { Toggle } from "~/ui/Toggle";
 
 const RATE = graphql(`
   mutation RateQuestion($questionId: ID!, $impactRating: Int!) {
@@ -38,6 +39,24 @@ export function Rating({ question }: { question: QuestionFragment }) {
       </fieldset>
       {chosen && <span className="quiet">{SCALE[chosen - 1]}</span>}
       <Problem>{problem}</Problem>
+    </div>
+  );
+}
+
+const CHANGE = graphql(`
+  mutation StateChange($questionId: ID!, $isOn: Boolean!) {
+    stateDecisionChange(questionId: $questionId, ledToDecisionChange: $isOn) { success }
+  }
+`);
+
+export function ChangedIt({ question }: { question: QuestionFragment }) {
+  return (
+    <div className="small quiet">
+      <Toggle
+        label="It changed the decision"
+        isOn={Boolean(question.ledToDecisionChange)}
+        save={(isOn) => mutate(CHANGE, { questionId: question.id, isOn })}
+      />
     </div>
   );
 }

@@ -26,6 +26,8 @@ graphql(`
     generatedBy
     requiredResponse
     impactRating
+    ledToDecisionChange
+    kind
     contextSnippets { ...Snippet }
     answeredBy { id name }
     judgments { ...Judgment }

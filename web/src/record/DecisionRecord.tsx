@@ -2,6 +2,8 @@ import { readOnce } from "~/api/client";
 import { graphql } from "~/api/generated";
 import { Brief } from "~/decision/Brief";
 import type { Decision } from "~/decision/decision";
+import { Alerts } from "~/hindsight/Alerts";
+import { Outcome } from "~/hindsight/Outcome";
 import { download } from "~/lib/download";
 import { useMe } from "~/session/me";
 import { Action } from "~/ui/Action";
@@ -30,7 +32,13 @@ export function DecisionRecord({ decision }: { decision: Decision }) {
   return (
     <div className="with-aside">
       <div className="document">
-        {decision.approvedAt && <Approval decisionId={decisionId} />}
+        {decision.approvedAt && (
+          <>
+            <Alerts decision={decision} />
+            <Approval decisionId={decisionId} />
+            <Outcome decision={decision} />
+          </>
+        )}
         <Brief decision={decision} />
         {!isViewer && (
           <>

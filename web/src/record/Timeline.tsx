@@ -25,6 +25,8 @@ const DEEDS: Record<string, string> = {
   "decision.approved": "approved the decision",
   "decision.opened": "opened the decision",
   "decision.purged": "erased its questions and answers, as their retention had ended",
+  "decision.reaffirmed": "reaffirmed the decision",
+  "decision.review_due": "asked how it turned out",
   "decision.superseded": "replaced it with another decision",
   "decision.tagged": "added a tag",
   "decision.untagged": "removed a tag",
@@ -34,7 +36,8 @@ const DEEDS: Record<string, string> = {
   "hold.released": "released the legal hold",
   "judgment.captured": "answered a question",
   "judgment.deleted": "withdrew an answer",
-  "question.added": "took a follow-up question",
+  "outcome.recorded": "recorded the outcome",
+  "question.added": "offered a follow-up question",
   "question.rated": "rated a question",
   "questions.generated": "received the questions",
   "questions.regenerated": "had the questions drawn again",
@@ -45,6 +48,7 @@ const DEEDS: Record<string, string> = {
   "scenarios.generated": "had the scenarios drawn up",
   "scenarios.revealed": "first saw the scenarios",
   "stance.recorded": "noted their stance",
+  "tripwire.raised": "put an assumption in question",
 };
 
 /** The engine's own bookkeeping, which follows from the line before it. */

@@ -67,8 +67,16 @@ function Terms({ decisionId, scenario, preview }: Props & { preview: Published[]
       note: field(`note.${index}`),
     }));
     const { justification } = draft;
+    const reviewDate = field("reviewDate") || null;
     await mutate(APPROVE, {
-      input: { decisionId, scenarioId: scenario.id, justification, unresolved, ...tradeOff },
+      input: {
+        decisionId,
+        scenarioId: scenario.id,
+        justification,
+        unresolved,
+        reviewDate,
+        ...tradeOff,
+      },
     });
     discard();
     navigate(`/decisions/${decisionId}/record`);
@@ -97,6 +105,13 @@ function Terms({ decisionId, scenario, preview }: Props & { preview: Published[]
           </div>
         </fieldset>
       ))}
+
+      <Input
+        label="When should we ask how it turned out?"
+        hint="If you leave this empty, in 90 days."
+        type="date"
+        name="reviewDate"
+      />
 
       <h3>What approval publishes</h3>
       <p className="quiet">

@@ -3,6 +3,7 @@ import { DecisionPage } from "~/decision/DecisionPage";
 import { DecisionList } from "~/decisions/DecisionList";
 import { NewDecision } from "~/decisions/NewDecision";
 import { Documents } from "~/documents/Documents";
+import { Hindsight } from "~/hindsight/Hindsight";
 import { Inbox } from "~/inbox/Inbox";
 import { ConceptMap } from "~/map/ConceptMap";
 import { People } from "~/people/People";
@@ -23,6 +24,7 @@ export function Screens() {
       </Route>
       <Route path="/inbox" component={Inbox} />
       <Route path="/documents" component={Documents} />
+      <Route path="/hindsight" component={Hindsight} />
       <Route path="/map" component={ConceptMap} />
       <Route path="/people" component={People} />
       <Route path="/settings" component={Settings} />

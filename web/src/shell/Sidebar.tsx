@@ -17,6 +17,7 @@ const PLACES = [
   { path: "/", name: "Decisions", isForViewers: true },
   { path: "/inbox", name: "Inbox", isForViewers: true },
   { path: "/documents", name: "Documents", isForViewers: false },
+  { path: "/hindsight", name: "Hindsight", isForViewers: false },
   { path: "/map", name: "Concept map", isForViewers: false },
   { path: "/people", name: "People", isForViewers: true },
   { path: "/settings", name: "Settings", isForViewers: true },

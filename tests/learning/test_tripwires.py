@@ -1,0 +1,123 @@
+import pytest
+
+from tests.support.client import DELETE, SUPERSEDE
+from tests.support.samples import today
+
+ASSUMED = "Quillmoor delivers coating within 6 weeks."
+NEWS = "# Supplier notice\n\nQuillmoor now delivers coating in 14 weeks, after a fire at its plant."
+RULE = "# Hiring policy\n\nWe must not hire contractors for coating work. The canteen opens at 8."
+OPEN = """{ challengedAssumptions { ask judgment { userResponse }
+    tripwires { id cause premise ask isOpen owner { id } contextSnippets { text } } } }"""
+REGISTER = "assumptions { tripwires { isOpen reaffirmation { note } } }"
+REAFFIRM = (
+    'mutation ($id: ID!) { reaffirmDecision(tripwireId: $id, note: "We hold stock.") { id } }'
+)
+NEXT = "query ($id: ID!) { nextQuestion(decisionId: $id) { id kind premise ask requiredResponse } }"
+
+
+@pytest.fixture
+async def approved(admin):
+    decision = await admin.open_decision()
+    await admin.answer(decision.question("ASSUMPTIONS"), ASSUMED)
+    await admin.approve(decision)
+    return decision
+
+
+async def alerts(tenant, user=None):
+    await tenant.settled()
+    found = await (user or tenant.admin).query(OPEN)
+    return [alert for it in found for alert in it["tripwires"] if alert["isOpen"]]
+
+
+async def test_a_new_document_raises_one_cited_question_for_the_owner(tenant, admin, approved):
+    await admin.upload("notice.md", NEWS)
+    await admin.upload("again.md", f"{NEWS} We are sorry.")
+    (alert,) = await alerts(tenant)
+    assert alert["premise"].endswith(
+        ": “Quillmoor now delivers coating in 14 weeks, after a fire at its plant.”"
+    )
+    assert alert["ask"] == "With 14 weeks in place of your 6 weeks, does the decision still stand?"
+    assert alert["owner"] == {"id": admin.id}
+    assert [it["kind"] for it in await admin.inbox()].count("TRIPWIRE") == 1
+
+    await admin.query(REAFFIRM, id=alert["id"])
+    assert await admin.outcome(REAFFIRM, id=alert["id"]) == "CONFLICT"
+    await admin.upload("reminder.md", "# Reminder\n\nQuillmoor delivers our coating in 14 weeks.")
+    assert await alerts(tenant) == []
+    await admin.upload("worse.md", NEWS.replace("14", "20"))
+    assert len(await alerts(tenant)) == 1
+
+    await admin.query(SUPERSEDE, id=approved.id, successor=(await admin.open_decision()).id)
+    assert await alerts(tenant) == []
+    (assumption,) = (await admin.read(approved, REGISTER))["assumptions"]
+    assert [it["reaffirmation"] for it in assumption["tripwires"]] == [
+        {"note": "We hold stock."},
+        None,
+    ]
+
+
+async def test_old_agreeing_and_other_tenants_documents_raise_nothing(
+    tenant, other_tenant, approved
+):
+    await tenant.admin.upload("old.md", NEWS, date="2019-01-01")
+    await tenant.admin.upload("fine.md", NEWS.replace("14", "5"))
+    await other_tenant.admin.upload("theirs.md", NEWS)
+    await other_tenant.settled()
+    assert await alerts(tenant) == []
+
+
+async def test_an_alert_goes_only_to_someone_who_may_read_its_document(tenant, admin):
+    decision = await admin.open_decision()
+    planner = await admin.seat(decision, await tenant.add_user("PLANNER", ["supply"]))
+    await planner.answer(decision.question("ASSUMPTIONS"), ASSUMED)
+    await admin.approve(decision)
+    await admin.upload("notice.md", NEWS, domain="finance")
+    (alert,) = await alerts(tenant)
+    assert alert["owner"] == {"id": admin.id}
+    assert await alerts(tenant, planner) == []
+    assert await planner.outcome(REAFFIRM, id=alert["id"]) == "NOT_FOUND"
+
+
+async def test_a_datum_that_is_due_and_a_review_date_come_back(tenant, admin):
+    decision = await admin.open_decision()
+    owner = await admin.seat(decision, await tenant.add_user("EXECUTIVE"), "CONTRIBUTOR")
+    awaiting = {"needsMoreData": True, "dataOwnerId": owner.id}
+    await admin.answer(decision.questions[0], "", dataDue=today(), **awaiting)
+    await admin.answer(decision.questions[1], "", dataDue="2999-01-01", **awaiting)
+    await admin.approve(decision, reviewDate=today())
+    (alert,) = await alerts(tenant)
+    assert (alert["cause"], alert["owner"]) == ("DATUM_DUE", {"id": owner.id})
+    assert [it["kind"] for it in await admin.inbox()].count("REVIEW_DUE") == 1
+
+
+@pytest.mark.parametrize(
+    ("document", "answer", "ask"),
+    [
+        (
+            NEWS,
+            ASSUMED,
+            "Which figure does your plan use: this 14 weeks or the one in your answer?",
+        ),
+        (RULE, "We will hire contractors for the coating work.", "Who has confirmed"),
+    ],
+)
+async def test_the_critic_offers_one_follow_up_to_the_author_alone(
+    tenant, admin, document, answer, ask
+):
+    decision = await admin.open_decision("Should we repaint the car park?")
+    reviewer = await admin.seat(decision, await tenant.add_user("EXECUTIVE"))
+    await admin.upload("note.md", document)
+    await reviewer.answer_all(decision, "Dana")
+    await admin.answer_all(decision, "Dana")
+    for _ in range(2):
+        await admin.answer(decision.questions[0], answer)
+        await tenant.settled()
+    offered = await admin.query(NEXT, id=decision.id)
+    assert (offered["kind"], offered["requiredResponse"]) == ("critic", False)
+    assert offered["ask"].startswith(ask)
+    assert await reviewer.query(NEXT, id=decision.id) is None
+    assert await reviewer.outcome(DELETE, id=offered["id"]) == "NOT_FOUND"
+    assert (await admin.read(decision, "gate { open }"))["gate"]["open"]
+    await admin.answer(offered, "The document's")
+    await tenant.settled()
+    assert await admin.query(NEXT, id=decision.id) is None
