@@ -19,6 +19,7 @@ from tests.support.server import eventually
 from tests.support.tenant import Tenant
 
 FOLLOW = "subscription ($after: String) { decisionChanged(after: $after) { id action } }"
+NO_JOB_IS_DUE = "SELECT NOT EXISTS (SELECT FROM pgqueuer WHERE entrypoint <> 'check_dates')"
 SESSIONS = """SELECT count(*) FROM pg_stat_activity
     WHERE usename LIKE 'sie_server_%' AND application_name <> 'sie jobs'"""
 
@@ -75,7 +76,7 @@ async def test_two_replicas_behind_pgbouncer_pass_the_team_journey(tmp_path, sub
             assert [it["id"] for it in first] == [it["id"] for it in feed[: len(first)]]
             async with schema.as_owner(database) as owner:
                 assert await owner.fetchval(SESSIONS) <= 3, "Requests went around the pooler."
-                await eventually(lambda: owner.fetchval("SELECT NOT EXISTS (TABLE pgqueuer)"))
+                await eventually(lambda: owner.fetchval(NO_JOB_IS_DUE))
             assert not any('"level": "error"' in it.output for it in replicas)
             stack.close()
 

@@ -35,6 +35,7 @@ def exchange(text, **details):
         premise=None,
         ask="What would change?",
         context_snippets=(),
+        document_ids=(),
         generated_by=Origin.DEFAULT,
         kind="default",
         pattern="",

@@ -133,7 +133,7 @@ async def test_a_page_of_fifty_takes_as_many_statements_as_a_page_of_one(
     for name in ("fetch", "fetchrow", "fetchval"):
 
         def counted(connection, sql, *arguments, run=getattr(asyncpg.Connection, name), **more):  # noqa: B008
-            if not re.search("pgqueuer|sealer_queue|pg_notify", sql):  # Those poll by themselves.
+            if not re.search("pgqueuer|_queue|pg_notify", sql):  # Those poll by themselves.
                 statements.append(sql)
             return run(connection, sql, *arguments, **more)
 

@@ -33,7 +33,8 @@ SELECT relname AS name, relrowsecurity AND relforcerowsecurity AS is_forced,
     ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid) AS columns
 FROM pg_class c
 WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace AND relname NOT LIKE 'pgqueuer%'
-  AND relname NOT IN ('schema_migrations', 'server_login', 'sealer_queue')
+  AND relname NOT IN ('schema_migrations', 'server_login', 'audit_keys')
+  AND relname NOT IN ('sealer_queue', 'signer_queue')
 """
 ADD_TAG = "INSERT INTO tags (name) VALUES ('Urgent') RETURNING *"
 

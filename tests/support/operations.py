@@ -161,7 +161,9 @@ class Estate:
         admin = tenant.admin
         document = await admin.upload("memo.md", MEMO, key="feed", date="2024-04-01")
         decision = await admin.open_decision(externalRef="erp-1")
-        estate = cls(tenant, {}, decision, await admin.open_decision(), await admin.open_decision())
+        # On another subject, or once approved it would be cited, and hidden from Planners.
+        approved = await admin.open_decision("Where do we hold the summer fair?")
+        estate = cls(tenant, {}, decision, await admin.open_decision(), approved)
         await admin.answer_all(decision)
         hook = await admin.query(estate.call("createWebhook"))
         template = 'mutation { saveScenarioTemplate(input: {title: "Wait"}) { id } }'

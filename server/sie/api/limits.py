@@ -16,7 +16,6 @@ from strawberry.extensions import (
     ValidationCache,
 )
 
-from sie.api import observing
 from sie.errors import LimitExceededError
 
 MEGABYTE = 1024 * 1024
@@ -70,7 +69,6 @@ EXTENSIONS = (
     ParserCache,
     _FieldLimiter,
     ValidationCache,
-    *observing.EXTENSIONS,
 )
 
 

@@ -19,6 +19,7 @@ from sie.api import (
     judgments,
     labels,
     limits,
+    observing,
     people,
     questions,
     rollout,
@@ -29,6 +30,7 @@ from sie.api import (
     wording,
 )
 from sie.api.errors import make_public
+from sie.api.projection import ProjectingExecutor
 
 _STAGES = (
     *(people, documents, decisions, labels, team, evidence, questions, judgments),
@@ -62,5 +64,6 @@ schema = Schema(
     query=_root("Query", "The caller's tenant and user always come from the credential."),
     mutation=_root("Mutation", "Each one writes to the audit trail in the same transaction."),
     subscription=_root("Subscription", "Over graphql-transport-ws, at /graphql."),
-    extensions=limits.EXTENSIONS,
+    extensions=(*limits.EXTENSIONS, *observing.EXTENSIONS),
+    execution_context_class=ProjectingExecutor,
 )

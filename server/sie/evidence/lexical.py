@@ -11,7 +11,7 @@ _SATURATION = 1.2
 _TYPICAL_TERMS = 60
 _RELATED_CONCEPTS = 20
 # Bounds the work of a search in a large tenant. The commonest terms, which say least, drop out.
-_MAX_LINKS = 20_000
+MAX_LINKS = 20_000
 
 
 class Terms(Counter[str]):
@@ -53,7 +53,7 @@ class Frequencies:
     def affordable(self, query: Weights) -> dict[str, float]:
         kept, links = {}, 0
         for term in sorted(query, key=lambda term: (-query[term], term)):
-            if links + self.of_term[term] <= _MAX_LINKS:
+            if links + self.of_term[term] <= MAX_LINKS:
                 links += self.of_term[term]
                 kept[term] = query[term]
         return kept

@@ -1,5 +1,6 @@
 """OpenID Connect: the code flow with PKCE, which ends in a verified address."""
 
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -85,5 +86,7 @@ def _faults_as(message: str) -> Iterator[None]:
     try:
         yield
     except Exception as fault:  # A provider's odd reply surfaces as almost any type.
-        log.warning("oidc_failed", fault=type(fault).__name__, reason=str(fault)[:300])
+        # OAuth's code, such as invalid_client. The message could quote the provider's whole reply.
+        code = re.sub(r"(?s)[^a-z_].*", "", str(getattr(fault, "error", "")))[:40]
+        log.warning("oidc_failed", fault=type(fault).__name__, reason=code)
         raise UnauthenticatedError(message) from None

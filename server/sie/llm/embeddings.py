@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -19,6 +20,8 @@ Vectors = NDArray[np.float32]
 
 # Small models are trained on about 256 tokens, and attention costs the square of the length.
 _MAX_CHARS = 1200
+# fastembed refuses a model that two threads register at once.
+_LOADING = Lock()
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,9 @@ def unit(vector: Vectors) -> Vectors:
 
 @lru_cache(maxsize=4096)
 def _embed(embedder: Embedder, text: str) -> Vectors:
-    (vector,) = _load(embedder).embed([text])
+    with _LOADING:
+        model = _load(embedder)
+    (vector,) = model.embed([text])
     return vector.astype(np.float32)
 
 
