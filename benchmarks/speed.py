@@ -5,26 +5,27 @@ python -m benchmarks.speed CORPORA
 
 import argparse
 import asyncio
-import json
 import os
 import platform
 import re
-import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 from itertools import cycle, islice
 from pathlib import Path
+from uuid import uuid4
 
-import httpx
+import uvloop
 
 from benchmarks.corpora import case_sets, corpora, load
+from benchmarks.timing import HEADING, Api, Call, at_once, in_turn, report, timed, value
 from sie.gaps import questions as gap_questions
 from sie.gaps.analysis import analyze
 from sie.gaps.model import GapOptions
 from sie.llm.embeddings import Embedder
 from sie.settings import Settings
+from tests.support.client import CREATE_USER, SEAT
 from tests.support.process import COMMAND, Installation, Server
 
 GENERATE = """mutation ($input: DecisionContextInput!) { generateSocraticQuestions(input: $input) {
@@ -42,62 +43,37 @@ PAGE = """{ decisions(first: 50) { edges { node { id title status tags { name }
     collaborators { role user { name } } questions { id ask category } } } } }"""
 GAPS = "query ($text: String!) { analyzeGaps(text: $text) { researchQuestions { question } } }"
 
-Call = Callable[[], Awaitable[object]]
 
-
-def report(work: str, seconds: list[float]) -> None:
-    slow = sorted(seconds)[int(0.95 * (len(seconds) - 1) + 0.5)]
-    cells = (
-        f"{1000 * it:,.{2 if it < 0.001 else 0}f}" for it in (statistics.median(seconds), slow)
+async def loading(installation: Installation, server: Server, root: Path) -> dict[Path, str]:
+    """Each corpus's token. Meanwhile someone in another tenant reads their questions."""
+    api, token = Api(server.url), installation.new_tenant("Bystander (fictional)")["token"]
+    (asked, *_) = await value(api.call(token, GENERATE, input={"title": "Move the warehouse"}))
+    read, waits = api.call(token, QUESTIONS, id=asked["decisionId"]), []
+    loaded = asyncio.create_task(
+        asyncio.to_thread(lambda: {it: load(installation, it) for it in corpora(root)})
     )
-    print(f"| {work} | {len(seconds)} | {' | '.join(cells)} |", flush=True)
+    while not loaded.done():
+        waits.append(await timed(read))
+        await asyncio.sleep(0.1)
+    report("`sie ingest` of all the corpora", [sum(took for _, took in loaded.result().values())])
+    report("`socraticQuestions` meanwhile", waits)
+    return {corpus: token for corpus, (token, _) in loaded.result().items()}
 
 
-async def timed(call: Call) -> float:
-    started = time.perf_counter()
-    await call()
-    return time.perf_counter() - started
-
-
-async def in_turn(work: str, calls: Iterable[Call]) -> None:
-    report(work, [await timed(call) for call in calls])
-
-
-async def at_once(work: str, calls: Iterable[Call]) -> None:
-    report(work, await asyncio.gather(*map(timed, calls)))
-
-
-class Api:
-    """Plain HTTP/1.1 on raw streams: with 100 connections, httpx costs more than the server."""
-
-    def __init__(self, server: Server) -> None:
-        self.url = httpx.URL(server.url)
-        self.idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
-        self.replies: list[dict] = []
-
-    def call(self, token: str, query: str, **variables: object) -> Call:
-        body = json.dumps({"query": query, "variables": variables}).encode()
-        head = (
-            f"POST /graphql HTTP/1.1\r\nHost: {self.url.host}\r\nAuthorization: Bearer {token}\r\n"
-            f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
-        )
-
-        async def send() -> None:
-            self.idle = [each for each in self.idle if not each[0].at_eof()]
-            opened = self.idle.pop() if self.idle else None
-            reader, writer = opened or await asyncio.open_connection(self.url.host, self.url.port)
-            writer.write(head.encode() + body)
-            length = re.search(rb"content-length: (\d+)", await reader.readuntil(b"\r\n\r\n"))[1]
-            reply = json.loads(await reader.readexactly(int(length)))
-            self.idle.append((reader, writer))
-            assert "errors" not in reply, reply["errors"]
-            self.replies.extend(reply["data"].values())
-
-        return send
+async def team_of_eight(api: Api, token: str, asked: list[dict]) -> None:
+    decision_id = asked[0]["decisionId"]
+    for number in range(7):
+        person = {"email": f"{uuid4().hex}@example.com", "name": "Fictional", "role": "EXECUTIVE"}
+        made = await value(api.call(token, CREATE_USER, input=person))
+        await api.call(token, SEAT, id=decision_id, user=made["userId"], role="REVIEWER")()
+        for question in asked:
+            text = f"About {number + 2} weeks, by our count."
+            await api.call(made["token"], CAPTURE, id=question["questionId"], text=text)()
+    await in_turn("`problemStateVector`, 8 people", [api.call(token, STATE, id=decision_id)] * 50)
 
 
 async def requests(server: Server, tokens: dict[Path, str]) -> None:
-    api = Api(server)
+    api = Api(server.url)
     cases = [
         (token, case.decision)
         for corpus, token in tokens.items()
@@ -105,8 +81,8 @@ async def requests(server: Server, tokens: dict[Path, str]) -> None:
         for case in cases
     ]
     await in_turn("Uncached generation", (api.call(t, GENERATE, input=it) for t, it in cases))
-    opened = [(token, asked) for (token, _), asked in zip(cases, api.replies, strict=True)]
     await in_turn("The same decision again", (api.call(t, GENERATE, input=it) for t, it in cases))
+    opened = [(token, await value(api.call(token, GENERATE, input=it))) for token, it in cases]
     reworded = [
         (token, it | {"title": f"Round {number}: {it['title']}"})
         for number, (token, it) in zip(range(50), cycle(cases))
@@ -129,7 +105,7 @@ async def requests(server: Server, tokens: dict[Path, str]) -> None:
     await at_once("100 answers at once, on one decision", answers[:5] * 20)
     await asyncio.sleep(3)
     await in_turn("`socraticQuestions`", on_each_decision(QUESTIONS))
-    await in_turn("`problemStateVector`", on_each_decision(STATE))
+    await team_of_eight(api, *opened[0])
     await in_turn("`generateScenarios`", on_each_decision(SCENARIOS))
     token = cases[-1][0]
     for number in range(50):
@@ -149,10 +125,7 @@ def samples(folders: Iterable[Path], words: int) -> list[str]:
 
 
 def template_filling(folders: Iterable[Path]) -> None:
-    settings, seconds = Settings(), []
-    embedder = Embedder(
-        settings.embedding_model, settings.embedding_model_file, settings.model_cache_dir
-    )
+    embedder, seconds = Embedder.of(Settings()), []
     for text in samples(folders, 1_000):
         found = analyze([text], GapOptions(), embedder.many)
         started = time.perf_counter()
@@ -174,21 +147,32 @@ def commands(installation: Installation) -> None:
     report("`sie --help`", helps)
 
 
+def megabytes(server: Server) -> int:
+    """Resident. Linux only."""
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) // 1024
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="a folder of corpora, each with a manifest.csv")
     parser.add_argument("--data-dir", type=Path, help="keep the loaded corpora here between runs")
     arguments = parser.parse_args()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
-    print("| Work | Runs | Median, ms | p95, ms |\n| --- | --- | --- | --- |")
+    print(HEADING)
     with tempfile.TemporaryDirectory() as scratch:
         installation = Installation(arguments.data_dir or Path(scratch))
         with installation.serving("--demo") as server:
-            loaded = {corpus: load(installation, corpus) for corpus in corpora(arguments.corpora)}
-            report("`sie ingest` of all the corpora", [sum(took for _, took in loaded.values())])
-            asyncio.run(requests(server, {corpus: token for corpus, (token, _) in loaded.items()}))
-        template_filling(loaded)
+            tokens = uvloop.run(loading(installation, server, arguments.corpora))
+            uvloop.run(requests(server, tokens))
+            after_work = megabytes(server)
+        template_filling(tokens)
         commands(installation)
+        with installation.serving() as server:
+            time.sleep(10)
+            print(
+                f"\nA worker holds {megabytes(server)} MB at rest, {after_work} MB after all this."
+            )
 
 
 if __name__ == "__main__":

@@ -15,7 +15,8 @@ async def test_lists_keys_references_and_defaults_are_each_tenants_own(tenant, o
     assert await outsider.query(estate.call("users")) == [{"id": outsider.id}]
     assert await outsider.query("{ changes { changes { id } } }") == {"changes": []}
     assert estate.decision.id not in await outsider.query(estate.call("exportDecisions"))
-    assert (await outsider.open_decision(externalRef="erp-1")).id != estate.decision.id
+    ours = await tenant.admin.open_decision(externalRef="erp-1")
+    assert (await outsider.open_decision(externalRef="erp-1")).id != ours.id
     assert (await outsider.upload("memo.md", MEMO, key="feed"))["status"] == "added"
 
 

@@ -74,7 +74,7 @@ MUTATIONS = {
     "updateTenant": (ADMIN, '(name: "Renamed (fictional)") { name }'),
     "setModelRollout": (ADMIN, "(percent: 50) { percent }"),
     "backfillQuestions": (ADMIN, ""),
-    "createUser": (ADMIN, '(input: {email: "n@example.com", name: "N", role: VIEWER}) { userId }'),
+    "createUser": (ADMIN, '(input: {email: "$email", name: "N", role: VIEWER}) { userId }'),
     "updateUser": (ADMIN, '(userId: "$colleague", domains: ["supply"]) { id }'),
     "createToken": (ADMIN, '(name: "Spare", userId: "$user") { tokenId }'),
     "revokeToken": (ADMIN, '(tokenId: "$token") { id }'),
@@ -160,7 +160,7 @@ class Estate:
     async def of(cls, tenant):
         admin = tenant.admin
         document = await admin.upload("memo.md", MEMO, key="feed", date="2024-04-01")
-        decision = await admin.open_decision(externalRef="erp-1")
+        decision = await admin.open_decision()
         # On another subject, or once approved it would be cited, and hidden from Planners.
         approved = await admin.open_decision("Where do we hold the summer fair?")
         estate = cls(tenant, {}, decision, await admin.open_decision(), approved)
@@ -214,7 +214,9 @@ class Estate:
     def call(self, name):
         kind = next(kind for kind, table in ROOTS.items() if name in table)
         rest = Template(EVERY[name][1]).substitute(
-            self.ids, own_url=f"{self.tenant.server.url}/healthz"
+            self.ids,
+            own_url=f"{self.tenant.server.url}/healthz",
+            email=f"{self.decision.id}@example.com",
         )
         return f"{kind} {{ {name} {rest} }}"
 
