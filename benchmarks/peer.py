@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
 
 import uvloop
 
@@ -19,6 +20,7 @@ from scripts.client import node_for
 from sie.cli.backends import with_database
 from sie.demo.loading import MANIFEST
 from sie.settings import Settings
+from sie.storage import schema
 from tests.support.process import Installation
 
 DECISIONS, ROUNDS, SECONDS = 200, 3, 4
@@ -57,7 +59,12 @@ NAMES = {
 @contextmanager
 def postgraphile(database_url: str) -> Iterator[str]:
     folder = Path(__file__).with_name("postgraphile")
-    environment = os.environ | {"DATABASE_URL": database_url, "NODE_ENV": "production"}
+    name = dict(parse_qsl(urlsplit(database_url).query))["dbname"]  # Node's driver ignores it.
+    environment = os.environ | {
+        "DATABASE_URL": database_url,
+        "PGDATABASE": name,
+        "NODE_ENV": "production",
+    }
     command = [node_for(folder), folder / "serve.js"]
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
@@ -66,10 +73,12 @@ def postgraphile(database_url: str) -> Iterator[str]:
             process.terminate()
 
 
-async def compare(ours: Api, theirs: Api, tenant: dict[str, str]) -> None:
+async def compare(ours: Api, theirs: Api, tenant: dict[str, str], owner_url: str) -> None:
     token, tenant_id = tenant["token"], tenant["tenantId"]
     titles = (f"Change {SUBJECTS[n % len(SUBJECTS)]}, plan {n}" for n in range(DECISIONS))
     asked = [await value(ours.call(token, GENERATE, title=title)) for title in titles]
+    async with schema.as_owner(owner_url) as owner:
+        await owner.execute("ANALYZE")  # As autovacuum would within a minute.
     questions = [it[number] for number in range(5) for it in asked]
     calls: dict[str, tuple[list[Call], list[Call]]] = {
         "page": ([ours.call(token, OURS["page"])], [theirs.call(tenant_id, THEIRS["page"])]),
@@ -118,7 +127,7 @@ def main() -> None:
                 with_database(Settings(data_dir=installation.data_dir)) as settings,
                 postgraphile(settings.app_database_url) as peer_url,
             ):
-                uvloop.run(compare(Api(server.url), Api(peer_url), tenant))
+                uvloop.run(compare(Api(server.url), Api(peer_url), tenant, settings.database_url))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ import { grafserv } from "postgraphile/grafserv/node";
 import { PostGraphileAmberPreset } from "postgraphile/presets/amber";
 import { makeV4Preset } from "postgraphile/presets/v4";
 
+console.warn = () => {}; // It warns of each vector column, which no query here reads.
+
 const peer = postgraphile({
   extends: [PostGraphileAmberPreset, makeV4Preset({ dynamicJson: true, simpleCollections: "both" })],
   pgServices: [makePgService({ connectionString: process.env.DATABASE_URL, pubsub: false })],

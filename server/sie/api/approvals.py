@@ -72,4 +72,4 @@ class Mutation:
             ],
             given.review_date,
         )
-        return Decision.of(await approvals.approve(uuid(given.decision_id), choice))
+        return await Decision.of(info, await approvals.approve(uuid(given.decision_id), choice))

@@ -119,4 +119,4 @@ class Mutation:
     ) -> Decision:
         """For Admins. A held decision is never purged."""
         audits = info.context.use(AuditService)
-        return Decision.of(await audits.set_hold(uuid(decision_id), held, reason))
+        return await Decision.of(info, await audits.set_hold(uuid(decision_id), held, reason))

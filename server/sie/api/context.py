@@ -10,12 +10,9 @@ from starlette.requests import HTTPConnection
 from strawberry.dataloader import DataLoader
 
 from sie.api import browsers, rates
-from sie.decisions.model import Decision
 from sie.errors import BadInputError, UnauthenticatedError
 from sie.identity.model import User
 from sie.services import sign_in, tenants
-from sie.services.decisions import DecisionService
-from sie.services.dossier import Dossier
 from sie.services.engine import Engine, Service
 
 S = TypeVar("S", bound=Service)
@@ -91,8 +88,9 @@ class Context:
             self._loaders[batch] = DataLoader(partial(batch, self.use(service)), cache_key_fn=_Same)
         return self._loaders[batch].load(key)
 
-    def dossier(self, decision: Decision) -> Awaitable[Dossier]:
-        return self.load(DecisionService, DecisionService.dossiers, decision)
+    def release(self) -> None:
+        """The executor is in a cycle, so all that was loaded would wait for the collector."""
+        self._loaders.clear()
 
 
 @dataclass(frozen=True, slots=True)

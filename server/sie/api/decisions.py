@@ -1,8 +1,12 @@
+import re
+from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Annotated, Self
 
 import strawberry
 from strawberry import ID, argument, field
+from strawberry.types import get_object_definition
+from strawberry.utils.str_converters import to_camel_case
 
 from sie.api.context import Info
 from sie.api.hindsight_types import Assumption, Outcome, ReasoningStep
@@ -68,6 +72,7 @@ class Complexity:
 @strawberry.type(description="A choice that the organisation faces, and its record.")
 class Decision:
     record: strawberry.Private[model.Decision]
+    loaded: strawberry.Private[dossier.Dossier | None]
     is_a_likeness: strawberry.Private[bool]
     id: ID = field(description="The decision's ID.")
     title: str = field(description="The decision, in a line.")
@@ -87,9 +92,9 @@ class Decision:
     tags: list[TagRecord] = field(graphql_type=list[Tag], description="By name.")
 
     @resolver
-    async def questions(self, info: Info) -> list[SocraticQuestion]:
+    def questions(self) -> list[SocraticQuestion]:
         """Those that the caller may see."""
-        return SocraticQuestion.all_of(await info.context.dossier(self.record))
+        return SocraticQuestion.all_of(self.case)
 
     @resolver
     def collaborators(self) -> list[Collaborator]:
@@ -97,25 +102,24 @@ class Decision:
         return [Collaborator.of(each) for each in self.record.collaborators]
 
     @resolver
-    async def me(self, info: Info) -> Participation:
+    def me(self) -> Participation:
         """The caller's own part, and what they may do."""
-        return Participation.of(await info.context.dossier(self.record))
+        return Participation.of(self.case)
 
     @resolver
-    async def progress(self, info: Info) -> list[ResponderProgress]:
+    def progress(self) -> list[ResponderProgress]:
         """Who has answered and who has not, over the questions that the caller may see."""
-        return ResponderProgress.all_of(await info.context.dossier(self.record))
+        return ResponderProgress.all_of(self.case)
 
     @resolver
-    async def disagreements(self, info: Info) -> list[Disagreement]:
+    def disagreements(self) -> list[Disagreement]:
         """Where the answers that the caller may see give different numbers or choices."""
-        return Disagreement.all_of(await info.context.dossier(self.record))
+        return Disagreement.all_of(self.case)
 
     @resolver
     async def stances(self, info: Info) -> list[Stance]:
         """The caller's own, and colleagues' once the caller has answered every question."""
-        case = await info.context.dossier(self.record)
-        found = await info.context.load(DiscussionService, DiscussionService.stances, case)
+        found = await info.context.load(DiscussionService, DiscussionService.stances, self.case)
         return [Stance.of(stance) for stance in found]
 
     @resolver
@@ -136,9 +140,9 @@ class Decision:
         return await info.context.load(AuditService, AuditService.hold_reasons, self.record)
 
     @resolver_as(Gate)
-    async def gate(self, info: Info) -> dossier.Gate:
+    def gate(self) -> dossier.Gate:
         """Whether the caller may see the scenarios."""
-        return (await info.context.dossier(self.record)).gate
+        return self.case.gate
 
     @resolver
     async def scenarios(self, info: Info) -> list[Scenario] | None:
@@ -171,30 +175,26 @@ class Decision:
     @resolver
     async def assumptions(self, info: Info) -> list[Assumption]:
         """The register. After approval, new documents are held against it."""
-        case = await info.context.dossier(self.record)
-        found = await info.context.load(AssumptionService, AssumptionService.registers, case)
+        found = await info.context.load(AssumptionService, AssumptionService.registers, self.case)
         return [Assumption.of(assumption) for assumption in found]
 
     @resolver_as(list[ReasoningStep])
     async def reasoning(self, info: Info) -> list[bank.Step]:
         """Its chain from evidence to outcome, as far as the caller may see it."""
-        case = await info.context.dossier(self.record)
         board = await self._board(info) if self.record.approved_at else None
-        return list(bank.chain(case, board, await self._outcome(info)))
+        return list(bank.chain(self.case, board, await self._outcome(info)))
 
     @resolver
     async def questions_that_mattered(self, info: Info) -> list[SocraticQuestion]:
         """Those rated 4 or more on average, or said to have changed the decision."""
-        case = await info.context.dossier(self.record)
-        found = await info.context.load(HindsightService, HindsightService.mattered, case)
-        return [SocraticQuestion.of(case, question) for question in found]
+        found = await info.context.load(HindsightService, HindsightService.mattered, self.case)
+        return [SocraticQuestion(case=self.case, record=question) for question in found]
 
     @resolver
     async def inferred_decision_change(self, info: Info) -> bool | None:
         """Whether the caller's leaning after the questions differs from that before them."""
-        case = await info.context.dossier(self.record)
-        found = await info.context.load(DiscussionService, DiscussionService.stances, case)
-        own = {it.moment: it.leaning for it in found if it.user.id == case.reader.id}
+        found = await info.context.load(DiscussionService, DiscussionService.stances, self.case)
+        own = {it.moment: it.leaning for it in found if it.user.id == self.case.reader.id}
         return insights.has_turned(own.get(Moment.BEFORE), own.get(Moment.AFTER))
 
     @resolver
@@ -204,16 +204,19 @@ class Decision:
         """Nearest first, by subject and by what people said. It cannot be nested in itself."""
         if self.is_a_likeness:
             raise LimitExceededError("similarDecisions cannot be nested in itself.")
-        case = await info.context.dossier(self.record)
-        found = await info.context.use(BankService).similar(case, first)
-        return [Decision.of(decision, is_a_likeness=True) for decision in found]
+        found = await info.context.use(BankService).similar(self.case, first)
+        return await Decision.all_of(info, found, is_a_likeness=True)
+
+    @property
+    def case(self) -> dossier.Dossier:
+        assert self.loaded
+        return self.loaded
 
     async def _outcome(self, info: Info) -> outcomes.Outcome | None:
         return await info.context.load(HindsightService, HindsightService.outcomes, self.record)
 
     async def _board(self, info: Info) -> Board | None:
-        case = await info.context.dossier(self.record)
-        return await info.context.load(ScenarioService, ScenarioService.boards, case)
+        return await info.context.load(ScenarioService, ScenarioService.boards, self.case)
 
     @resolver
     def complexity(self) -> Complexity:
@@ -222,8 +225,25 @@ class Decision:
         return Complexity(is_routine=found.is_routine, reasons=list(found.reasons))
 
     @classmethod
-    def of(cls, it: model.Decision, is_a_likeness: bool = False) -> Self:
+    async def of(cls, info: Info, it: model.Decision) -> Self:
+        return (await cls.all_of(info, [it]))[0]
+
+    @classmethod
+    async def all_of(
+        cls, info: Info, found: Sequence[model.Decision], is_a_likeness: bool = False
+    ) -> list[Self]:
+        """Their inquiries are read in one go, unless the query can have no use for them."""
+        words = set(_WORD.findall(info.query or ""))
+        if not found or words.isdisjoint(_RESOLVED):
+            return [cls._of(it, None, is_a_likeness) for it in found]
+        decisions = info.context.use(DecisionService)
+        cases = await decisions.dossiers(found, with_snippets="contextSnippets" in words)
+        return [cls._of(case.decision, case, is_a_likeness) for case in cases]
+
+    @classmethod
+    def _of(cls, it: model.Decision, case: dossier.Dossier | None, is_a_likeness: bool) -> Self:
         return cls(
+            loaded=case,
             is_a_likeness=is_a_likeness,
             record=it,
             id=public_id(it.id),
@@ -243,10 +263,22 @@ class Decision:
         )
 
 
+_WORD = re.compile(r"\w+", re.ASCII)
+_RESOLVED = frozenset(
+    to_camel_case(it.python_name)
+    for it in get_object_definition(Decision, strict=True).fields
+    if it.base_resolver
+)
+
+
 @strawberry.type(description="A decision in a list.")
 class DecisionEdge:
-    cursor: str = field(description="Pass it as `after` to go on from here.")
     node: Decision = field(description="The decision.")
+
+    @resolver
+    def cursor(self) -> str:
+        """Pass it as `after` to go on from here."""
+        return cursor(self.node.record)
 
 
 @strawberry.type(description="A page of decisions.")
@@ -284,7 +316,9 @@ class Query:
     @resolver
     async def decision(self, info: Info, decision_id: DecisionId) -> Decision | None:
         """One decision. Null, with a NOT_FOUND error, if the caller cannot see it."""
-        return Decision.of(await info.context.use(DecisionService).get(uuid(decision_id)))
+        return await Decision.of(
+            info, await info.context.use(DecisionService).get(uuid(decision_id))
+        )
 
     @resolver
     async def decisions(
@@ -299,7 +333,8 @@ class Query:
         """The decisions that the caller may see, newest first."""
         wanted = _filter(status, search, where)
         page = await info.context.use(DecisionService).page(wanted, PageRequest.parse(first, after))
-        edges = [DecisionEdge(cursor=cursor(it), node=Decision.of(it)) for it in page.items]
+        nodes = await Decision.all_of(info, page.items)
+        edges = [DecisionEdge(node=it) for it in nodes]
         return DecisionConnection(edges=edges, page_info=PageInfo.of(page))
 
     @resolver
@@ -325,8 +360,8 @@ class Mutation:
         reason: Annotated[str, argument(description="Why.")],
     ) -> Decision:
         """Drop an open decision. Its record stays."""
-        return Decision.of(
-            await info.context.use(DecisionService).withdraw(uuid(decision_id), reason)
+        return await Decision.of(
+            info, await info.context.use(DecisionService).withdraw(uuid(decision_id), reason)
         )
 
     @resolver
@@ -339,4 +374,6 @@ class Mutation:
     ) -> Decision:
         """Mark an open or approved decision as replaced by another."""
         decisions = info.context.use(DecisionService)
-        return Decision.of(await decisions.supersede(uuid(decision_id), uuid(successor_id), reason))
+        return await Decision.of(
+            info, await decisions.supersede(uuid(decision_id), uuid(successor_id), reason)
+        )

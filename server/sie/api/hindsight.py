@@ -99,7 +99,7 @@ class Query:
     ) -> list[Decision]:
         """Approved decisions on a subject, nearest first. Each has its `reasoning`."""
         found = await info.context.use(BankService).search(about, succeeded, first)
-        return [Decision.of(decision) for decision in found]
+        return await Decision.all_of(info, found)
 
     @resolver
     async def challenged_assumptions(self, info: Info, first: First = 20) -> list[Assumption]:
@@ -118,8 +118,9 @@ class Mutation:
     ) -> Decision:
         """For its responders, or an Admin. A later one takes its place."""
         hindsight = info.context.use(HindsightService)
-        return Decision.of(
-            await hindsight.record_outcome(uuid(given.decision_id), given.summary, given.succeeded)
+        return await Decision.of(
+            info,
+            await hindsight.record_outcome(uuid(given.decision_id), given.summary, given.succeeded),
         )
 
     @resolver
@@ -143,4 +144,4 @@ class Mutation:
     ) -> Decision:
         """For the alert's owner, or whoever manages the decision. Else, supersede it."""
         assumptions = info.context.use(AssumptionService)
-        return Decision.of(await assumptions.reaffirm(uuid(tripwire_id), note))
+        return await Decision.of(info, await assumptions.reaffirm(uuid(tripwire_id), note))

@@ -42,7 +42,7 @@ class FlagResult:
     async def question(self, info: Info) -> SocraticQuestion:
         """The question as it now stands."""
         case = await info.context.use(InquiryService).open(self.decision_id)
-        return SocraticQuestion.of(case, case.question(self.question_id))
+        return SocraticQuestion(case=case, record=case.question(self.question_id))
 
     @classmethod
     def of(cls, receipt: Receipt, question_id: UUID) -> Self:
@@ -59,7 +59,9 @@ class JudgmentResult(FlagResult):
     @resolver
     async def decision(self, info: Info) -> Decision:
         """The decision as it now stands."""
-        return Decision.of(await info.context.use(DecisionService).get(self.decision_id))
+        return await Decision.of(
+            info, await info.context.use(DecisionService).get(self.decision_id)
+        )
 
 
 @strawberry.type(description="What people have said so far, as far as the caller may see it.")

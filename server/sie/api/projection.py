@@ -6,15 +6,19 @@ field again, so errors and nulls are always its own.
 """
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from operator import attrgetter
 from typing import Any
 
 from graphql import (
+    GraphQLEnumType,
+    GraphQLID,
+    GraphQLLeafType,
     GraphQLList,
     GraphQLNonNull,
     GraphQLObjectType,
     GraphQLOutputType,
+    GraphQLString,
     is_leaf_type,
 )
 from graphql.execution.collect_fields import FieldDetailsList
@@ -74,7 +78,7 @@ class ProjectingExecutor(StrawberryGraphQLCoreExecutionContext):
     def _present(self, kind: GraphQLOutputType, selection: FieldDetailsList) -> _Step | None:
         """The step raises if it is given None."""
         if is_leaf_type(kind):
-            return partial(self.complete_leaf_value, kind)
+            return _leaf(kind)
         if isinstance(kind, GraphQLList):
             each = self._value(kind.of_type, selection)
             return each and (lambda values: [each(value) for value in _listed(values)])
@@ -84,6 +88,17 @@ class ProjectingExecutor(StrawberryGraphQLCoreExecutionContext):
         steps = [(key, self._field(kind, inner)) for key, inner in selected.items()]
         plain = [(key, step) for key, step in steps if step]
         return partial(_object, plain) if len(plain) == len(steps) else None
+
+
+@cache
+def _leaf(kind: GraphQLLeafType) -> _Step:
+    complete = partial(ProjectingExecutor.complete_leaf_value, kind)
+    if isinstance(kind, GraphQLEnumType):
+        # Strawberry searches an enum's values one by one.
+        return lru_cache(typed=True)(complete)
+    if kind is GraphQLString or kind is GraphQLID:
+        return lambda value: value if type(value) is str else complete(value)
+    return complete
 
 
 def _object(steps: list[tuple[str, _Step]], source: object) -> dict[str, Any]:

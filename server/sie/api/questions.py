@@ -11,7 +11,7 @@ from sie.api.people import User
 from sie.api.shared import DecisionId, public_id, publish_enum, resolver, resolver_as, uuid
 from sie.decisions import tags
 from sie.decisions.model import Description
-from sie.judgments import model as judgments
+from sie.judgments import model as answers
 from sie.questions import model
 from sie.services.discussion import DiscussionService
 from sie.services.dossier import Dossier
@@ -50,7 +50,7 @@ class JudgmentRevision:
 
 @strawberry.type(description="One person's latest answer to a question.")
 class Judgment:
-    record: strawberry.Private[judgments.Judgment]
+    record: strawberry.Private[answers.Judgment]
     id: ID = field(description="A revised answer has a new ID.")
     user: User = field(description="Who gave it.")
     user_response: str = field(description="Their words.")
@@ -62,12 +62,12 @@ class Judgment:
     after_reveal: bool = field(description="Whether they had already seen the scenarios.")
 
     @resolver_as(list[JudgmentRevision])
-    async def revisions(self, info: Info) -> list[judgments.Revision]:
+    async def revisions(self, info: Info) -> list[answers.Revision]:
         """This answer and those that it replaced, oldest first."""
         return await info.context.load(InquiryService, InquiryService.revisions, self.record)
 
     @classmethod
-    def of(cls, it: judgments.Judgment) -> Self:
+    def of(cls, it: answers.Judgment) -> Self:
         return cls(
             id=public_id(it.id),
             user=User.of(it.user),
@@ -86,21 +86,81 @@ class Judgment:
 class SocraticQuestion:
     case: strawberry.Private[Dossier]
     record: strawberry.Private[model.Question]
-    id: ID = field(description="Equal to questionId; Apollo's cache looks for it.")
-    question_id: ID = field(description="The question's ID.")
-    decision_id: ID = field(description="Its decision.")
-    question_text: str = field(description="The premise, where there is one, and then the ask.")
-    premise: str | None = field(description="The fact that it rests on: one dated quotation.")
-    ask: str = field(description="The question itself: one concept, one question mark.")
-    category: model.Category = field(description="Which of the five it is.")
-    required_response: bool = field(description="False for an optional follow-up.")
-    generated_by: str = field(description="dynamic-llm, evidence or hardcoded.")
-    kind: str = field(description="The kind of finding that it rests on, such as dated_cliff.")
-    user_response: str | None = field(description="The caller's own latest answer.")
-    needs_more_data: bool | None = field(description="Whether that answer asks for more data.")
-    answered_at: datetime | None = field(description="When the caller gave it.")
-    impact_rating: int | None = field(description="The caller's own latest rating, from 1 to 5.")
-    led_to_decision_change: bool | None = field(description="As the caller has stated it.")
+
+    @resolver
+    def id(self) -> ID:
+        """Equal to questionId; Apollo's cache looks for it."""
+        return public_id(self.record.id)
+
+    @resolver
+    def question_id(self) -> ID:
+        """The question's ID."""
+        return public_id(self.record.id)
+
+    @resolver
+    def decision_id(self) -> ID:
+        """Its decision."""
+        return public_id(self.record.decision_id)
+
+    @resolver
+    def question_text(self) -> str:
+        """The premise, where there is one, and then the ask."""
+        return self.record.text
+
+    @resolver
+    def premise(self) -> str | None:
+        """The fact that it rests on: one dated quotation."""
+        return self.record.premise
+
+    @resolver
+    def ask(self) -> str:
+        """The question itself: one concept, one question mark."""
+        return self.record.ask
+
+    @resolver
+    def category(self) -> model.Category:
+        """Which of the five it is."""
+        return self.record.category
+
+    @resolver
+    def required_response(self) -> bool:
+        """False for an optional follow-up."""
+        return self.record.required
+
+    @resolver
+    def generated_by(self) -> str:
+        """dynamic-llm, evidence or hardcoded."""
+        return self.record.generated_by
+
+    @resolver
+    def kind(self) -> str:
+        """The kind of finding that it rests on, such as dated_cliff."""
+        return self.record.kind
+
+    @resolver
+    def user_response(self) -> str | None:
+        """The caller's own latest answer."""
+        return own.response_text if (own := self._own) else None
+
+    @resolver
+    def needs_more_data(self) -> bool | None:
+        """Whether that answer asks for more data."""
+        return own.needs_more_data if (own := self._own) else None
+
+    @resolver
+    def answered_at(self) -> datetime | None:
+        """When the caller gave it."""
+        return own.answered_at if (own := self._own) else None
+
+    @resolver
+    def impact_rating(self) -> int | None:
+        """The caller's own latest rating, from 1 to 5."""
+        return rated.impact_rating if (rated := self._rated) else None
+
+    @resolver
+    def led_to_decision_change(self) -> bool | None:
+        """As the caller has stated it."""
+        return rated.led_to_decision_change if (rated := self._rated) else None
 
     @resolver
     def context_snippets(self) -> list[ContextSnippet]:
@@ -127,40 +187,24 @@ class SocraticQuestion:
     @resolver
     def strategy(self) -> Strategy:
         """The shape of a good answer."""
-        return investigation_strategy(self.ask)
+        return investigation_strategy(self.record.ask)
 
     @resolver
     def prerequisite_ids(self) -> list[ID]:
         """The questions that are best answered before this one."""
         return [public_id(it.id) for it in self.case.prerequisites_of(self.record)]
 
-    @classmethod
-    def of(cls, case: Dossier, it: model.Question) -> Self:
-        own, rated = case.own_answers.get(it.id), case.ratings.get(it.id)
-        question_id = public_id(it.id)
-        return cls(
-            case=case,
-            record=it,
-            id=question_id,
-            question_id=question_id,
-            decision_id=public_id(it.decision_id),
-            question_text=it.text,
-            premise=it.premise,
-            ask=it.ask,
-            category=it.category,
-            required_response=it.required,
-            generated_by=it.generated_by,
-            kind=it.kind,
-            user_response=own.response_text if own else None,
-            needs_more_data=own.needs_more_data if own else None,
-            answered_at=own.answered_at if own else None,
-            impact_rating=rated.impact_rating if rated else None,
-            led_to_decision_change=rated.led_to_decision_change if rated else None,
-        )
+    @property
+    def _own(self) -> answers.Judgment | None:
+        return self.case.own_answers.get(self.record.id)
+
+    @property
+    def _rated(self) -> answers.Rating | None:
+        return self.case.ratings.get(self.record.id)
 
     @classmethod
     def all_of(cls, case: Dossier) -> list[Self]:
-        return [cls.of(case, question) for question in case.questions]
+        return [cls(case=case, record=question) for question in case.questions]
 
 
 @strawberry.type(description="A question that was considered, and why it won or lost.")
@@ -212,7 +256,7 @@ class Query:
         """The one question that the caller should answer now, or null if none is left."""
         case = await info.context.use(InquiryService).open(uuid(decision_id))
         question = case.next_question
-        return SocraticQuestion.of(case, question) if question else None
+        return SocraticQuestion(case=case, record=question) if question else None
 
     @resolver_as(list[QuestionCandidate])
     async def question_diagnostics(
@@ -241,7 +285,7 @@ class Mutation:
         case = await inquiry.generate_questions(
             described, uuid(context.decision_id), context.external_ref
         )
-        return [SocraticQuestion.of(case, it) for it in case.questions if it.required]
+        return [SocraticQuestion(case=case, record=it) for it in case.questions if it.required]
 
     @resolver
     async def regenerate_socratic_questions(

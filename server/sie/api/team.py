@@ -33,7 +33,7 @@ class Mutation:
     ) -> Decision:
         """Add someone, or change their part. For the initiator, the approver or an Admin."""
         team = info.context.use(CollaborationService)
-        return Decision.of(await team.add(uuid(decision_id), uuid(user_id), role))
+        return await Decision.of(info, await team.add(uuid(decision_id), uuid(user_id), role))
 
     @resolver
     async def remove_collaborator(
@@ -41,7 +41,7 @@ class Mutation:
     ) -> Decision:
         """Take someone off a decision. What they said stays."""
         team = info.context.use(CollaborationService)
-        return Decision.of(await team.remove(uuid(decision_id), uuid(user_id)))
+        return await Decision.of(info, await team.remove(uuid(decision_id), uuid(user_id)))
 
     @resolver
     async def replace_collaborator(
@@ -53,8 +53,8 @@ class Mutation:
     ) -> Decision:
         """Hand someone's part to a colleague. They become an observer, and what they said stays."""
         team = info.context.use(CollaborationService)
-        return Decision.of(
-            await team.hand_over(uuid(decision_id), uuid(user_id), uuid(successor_id))
+        return await Decision.of(
+            info, await team.hand_over(uuid(decision_id), uuid(user_id), uuid(successor_id))
         )
 
     @resolver
@@ -80,7 +80,7 @@ class Mutation:
         }
         changes = {name: value for name, value in given.items() if value is not None}
         team = info.context.use(CollaborationService)
-        return Decision.of(await team.set_preferences(uuid(decision_id), **changes))
+        return await Decision.of(info, await team.set_preferences(uuid(decision_id), **changes))
 
     @resolver
     async def record_stance(
@@ -93,8 +93,8 @@ class Mutation:
     ) -> Decision:
         """Say how sure you are that the decision will turn out well, and which way you lean."""
         discussion = info.context.use(DiscussionService)
-        return Decision.of(
-            await discussion.record_stance(uuid(decision_id), moment, confidence, leaning)
+        return await Decision.of(
+            info, await discussion.record_stance(uuid(decision_id), moment, confidence, leaning)
         )
 
     @resolver
@@ -115,7 +115,9 @@ class Mutation:
     ) -> Decision:
         """Put a tag on a decision, or take it off."""
         discussion = info.context.use(DiscussionService)
-        return Decision.of(await discussion.tag_decision(uuid(decision_id), uuid(tag_id), tagged))
+        return await Decision.of(
+            info, await discussion.tag_decision(uuid(decision_id), uuid(tag_id), tagged)
+        )
 
     @resolver
     async def tag_question(
@@ -123,6 +125,5 @@ class Mutation:
     ) -> SocraticQuestion:
         """Put a tag on a question, or take it off."""
         discussion = info.context.use(DiscussionService)
-        return SocraticQuestion.of(
-            *await discussion.tag_question(uuid(question_id), uuid(tag_id), tagged)
-        )
+        case, question = await discussion.tag_question(uuid(question_id), uuid(tag_id), tagged)
+        return SocraticQuestion(case=case, record=question)

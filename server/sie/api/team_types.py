@@ -114,10 +114,10 @@ class Disagreement:
     def all_of(cls, case: Dossier) -> list[Self]:
         return [
             cls(
-                question=SocraticQuestion.of(case, it.question),
+                question=SocraticQuestion(case=case, record=it.question),
                 kind=it.difference,
                 judgments=[Judgment.of(judgment) for judgment in it.judgments],
-                follow_up=SocraticQuestion.of(case, next_)
+                follow_up=SocraticQuestion(case=case, record=next_)
                 if (next_ := case.follow_up_on(it))
                 else None,
             )

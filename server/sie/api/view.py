@@ -49,6 +49,8 @@ class View(GraphQL[Context, None]):
                 case InvalidOperationTypeError(operation_type=OperationType.MUTATION):
                     raise RouteRefusal(405, "Send a mutation by POST", {"Allow": "POST"}) from None
             raise BadInputError(error.reason) from None
+        finally:
+            context.release()
 
     def is_websocket_origin_allowed(self, request: WebSocket, origin: str) -> bool:
         """Strawberry asks at the handshake, of any origin but the server's own."""

@@ -4,14 +4,12 @@ A decision's writers queue for its lock, so an answer must not cost a read of th
 """
 
 from dataclasses import dataclass
-from uuid import UUID
 
 from sie.access import sql
 from sie.access.model import CollaboratorRole, DecisionScope
 from sie.decisions.model import DecisionStatus
 from sie.identity.model import User
 from sie.judgments import disagreement
-from sie.questions import store as questions
 from sie.questions.model import Question
 from sie.storage.database import Transaction
 
@@ -49,12 +47,6 @@ class Footing:
     """Whether every other required question has an answer, and the status does not yet say so."""
     to_compare: tuple[str, ...]
     """Colleagues' answers, until a disagreement among them has its follow-up."""
-
-
-async def question(tx: Transaction, question_id: UUID) -> Question | None:
-    decision_id = await questions.decision_of(tx, question_id)
-    asked = await questions.of_decisions(tx, [decision_id]) if decision_id else []
-    return next((it for it in asked if it.id == question_id), None)
 
 
 async def read(

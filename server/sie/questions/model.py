@@ -76,7 +76,7 @@ class Draft:
     category: Category
     premise: str | None
     ask: str
-    context_snippets: tuple[Snippet, ...]
+    context_snippets: tuple[Snippet, ...] = ()
     document_ids: tuple[UUID, ...]
     """All that it derives from, which decides who may see it."""
     generated_by: Origin

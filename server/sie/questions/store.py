@@ -24,12 +24,21 @@ FROM ROWS FROM (jsonb_to_recordset($3) AS (
 RETURNING *
 """
 
-_CURRENT = """
-SELECT q.*, ARRAY(
+_COLUMNS = """
+id, decision_id, unknown, prerequisites, category, premise, ask, document_ids, generated_by, kind,
+pattern, required, addressed_to, created_at, ARRAY(
     SELECT domain FROM documents WHERE id = ANY(q.document_ids) AND domain IS NOT NULL) AS domains
-FROM socratic_questions q
+"""
+
+_CURRENT = f"""
+SELECT {_COLUMNS} {{more}} FROM socratic_questions q
 WHERE decision_id = ANY($1) AND retired_at IS NULL
 ORDER BY position, created_at DESC
+"""
+
+_LOCKED = f"""
+SELECT {_COLUMNS}, context_snippets, lock_stream(decision_id) FROM socratic_questions q
+WHERE id = $1 AND retired_at IS NULL
 """
 
 
@@ -62,8 +71,17 @@ async def retire(tx: Transaction, decision_id: UUID) -> None:
     )
 
 
-async def of_decisions(tx: Transaction, decision_ids: Sequence[UUID]) -> list[Question]:
-    return await tx.all(Question, _CURRENT, decision_ids)
+async def of_decisions(
+    tx: Transaction, decision_ids: Sequence[UUID], *, with_snippets: bool = True
+) -> list[Question]:
+    """The snippets are nine tenths of a question's size."""
+    sql = _CURRENT.format(more=", context_snippets" if with_snippets else "")
+    return await tx.all(Question, sql, decision_ids)
+
+
+async def get_and_lock(tx: Transaction, question_id: UUID) -> Question | None:
+    """As it stood before its decision's lock was granted."""
+    return await tx.first(Question, _LOCKED, question_id)
 
 
 async def decision_of(tx: Transaction, question_id: UUID) -> UUID | None:

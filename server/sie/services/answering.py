@@ -61,13 +61,12 @@ class AnsweringService(Service):
         return Receipt(entry_id, question.decision_id)
 
     async def _locked(self, tx: Transaction, question_id: UUID) -> tuple[Question, Footing]:
-        question = await footing.question(tx, question_id)
+        question = await questions.get_and_lock(tx, question_id)
         if question is None or not policy.may_read(self.user, question.domains):
             raise dossier.no_such_question()
         if dossier.is_of_answers(question):
             # Who may see it depends on the answers, which takes the whole dossier.
             await dossier.open_question_to_write(tx, self.user, question_id)
-        await tx.lock(question.decision_id)
         if stands := await footing.read(tx, policy.decision_scope(self.user), self.user, question):
             return question, stands
         raise dossier.no_such_question()

@@ -57,7 +57,7 @@ class Critic:
     ) -> Sequence[tuple[Question, Judgment]]:
         if decision is None or not decision.is_open:
             return []
-        asked = await questions.of_decisions(tx, [decision.id])
+        asked = await questions.of_decisions(tx, [decision.id], with_snippets=False)
         followed = {it.unknown for it in asked}
         return [
             (question, it)
@@ -102,7 +102,7 @@ class Critic:
         async with self._engine.database.writing(judgment.user.tenant_id) as tx:
             await tx.lock(decision.id)
             now = await decisions.get(tx, DecisionScope(), decision.id)
-            asked = await questions.of_decisions(tx, [decision.id])
+            asked = await questions.of_decisions(tx, [decision.id], with_snippets=False)
             is_new = all(
                 it.text != draft.text for it in asked if it.addressed_to == draft.addressed_to
             )

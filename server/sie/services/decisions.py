@@ -28,9 +28,9 @@ class DecisionService(Service):
             scope = policy.decision_scope(self.user)
             return await decisions.page(tx, scope, wanted.checked(), awaited, request)
 
-    async def dossiers(self, wanted: Sequence[Decision]) -> list[Dossier]:
+    async def dossiers(self, wanted: Sequence[Decision], *, with_snippets: bool) -> list[Dossier]:
         async with self.reading() as tx:
-            return await dossier.open_many(tx, self.user, wanted)
+            return await dossier.open_many(tx, self.user, wanted, with_snippets=with_snippets)
 
     async def withdraw(self, decision_id: UUID, reason: str) -> Decision:
         policy.require_writer(self.user)
@@ -77,6 +77,6 @@ class DecisionService(Service):
         mine = await decisions.open_with_responder(tx, self.user.id)
         return [
             it.decision.id
-            for it in await dossier.open_many(tx, self.user, mine)
+            for it in await dossier.open_many(tx, self.user, mine, with_snippets=False)
             if it.awaits_reader
         ]

@@ -60,7 +60,11 @@ class Dossier:
 
     @cached_property
     def visible_questions(self) -> list[Question]:
-        readable = [it for it in self.all_questions if policy.may_read(self.reader, it.domains)]
+        drawn_on = {it.domains for it in self.all_questions}
+        allowed = {domains for domains in drawn_on if policy.may_read(self.reader, domains)}
+        readable = [it for it in self.all_questions if it.domains in allowed]
+        if not any(map(is_of_answers, readable)):
+            return readable
         # That people disagree, with each other or a document, is itself something of their answers.
         unsealed = {it.unknown for it in readable if self.is_unsealed(it)}
         return [
@@ -260,10 +264,12 @@ async def open_question_to_write(
     raise no_such_question()
 
 
-async def open_many(tx: Transaction, reader: User, wanted: Sequence[Decision]) -> list[Dossier]:
+async def open_many(
+    tx: Transaction, reader: User, wanted: Sequence[Decision], *, with_snippets: bool = True
+) -> list[Dossier]:
     """In a fixed number of statements, however many decisions there are."""
     ids = [decision.id for decision in wanted]
-    asked = by_decision(await questions.of_decisions(tx, ids))
+    asked = by_decision(await questions.of_decisions(tx, ids, with_snippets=with_snippets))
     answered = by_decision(await judgments.of_decisions(tx, ids))
     rated = by_decision(await judgments.ratings_by(tx, reader.id, ids))
     return [

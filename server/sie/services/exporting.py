@@ -32,7 +32,7 @@ class ExportService(Service):
     async def record(self, decision_id: UUID) -> str:
         """Only what the reader may see, through the same seals and gate as any other route."""
         decisions = DecisionService(self.engine, self.user)
-        cases = await decisions.dossiers([await decisions.get(decision_id)])
+        cases = await decisions.dossiers([await decisions.get(decision_id)], with_snippets=False)
         (board,) = await ScenarioService(self.engine, self.user).boards(cases)
         blocks = (
             *_opening(cases[0].decision),

@@ -45,7 +45,7 @@ async def _move(
 async def require_answerable(tx: Transaction, actor: User, decision_ids: Sequence[UUID]) -> None:
     """Call it after a change, holding the tenant's lock, as all who change people or domains do."""
     concerned = await decisions.get_many(tx, DecisionScope(), decision_ids)
-    for case in await dossier.open_many(tx, actor, concerned):
+    for case in await dossier.open_many(tx, actor, concerned, with_snippets=False):
         responders = case.decision.responders
         for question in case.all_questions:
             if question.required and not any(

@@ -20,7 +20,7 @@ from sie.storage import jobs
 from sie.storage.database import Database, Transaction
 
 _PAUSE_SECONDS = 0.2
-# A burst of answers is then dealt with at once, and the later jobs find nothing to do.
+# A burst of answers is then dealt with at once.
 _BURST = timedelta(seconds=0.5)
 _PAUSE_AFTER_REFUSAL_SECONDS = 10
 
@@ -55,7 +55,7 @@ async def seal(database: Database, tenant_id: UUID) -> int:
 async def _queue_consequences(tx: Transaction, positions: range) -> None:
     answered = await sealing.decisions_in(tx, positions, ("judgment.captured", "judgment.deleted"))
     for job in (state_vectors.JOB, duties.CRITIC_JOB):
-        await jobs.enqueue(tx, job, *answered, delay=_BURST)
+        await jobs.enqueue_once(tx, job, *answered, delay=_BURST)
     await jobs.enqueue(tx, bank.JOB, *await sealing.decisions_in(tx, positions, bank.FILED_AFTER))
 
 

@@ -41,7 +41,7 @@ async def refresh(engine: Engine, tenant_id: UUID, decision_id: UUID) -> None:
 
 
 async def _if_changed(tx: Transaction, decision_id: UUID) -> StateVector | None:
-    asked = await questions.of_decisions(tx, [decision_id])
+    asked = await questions.of_decisions(tx, [decision_id], with_snippets=False)
     given = await judgments.of_decisions(tx, [decision_id])
     stored = await state.get(tx, decision_id)
     # Once every answer is deleted, the stored copy must not go on showing them.

@@ -141,7 +141,7 @@ def _is_lost(connection: asyncpg.pool.PoolConnectionProxy) -> bool:
 
 
 def _load_rows(model: type[T], rows: list[asyncpg.Record]) -> list[T]:
-    return load(list[model], [dict(row) for row in rows])  # type: ignore[valid-type]
+    return load(list[model], [dict(row.items()) for row in rows])  # type: ignore[valid-type]
 
 
 @contextmanager

@@ -26,6 +26,11 @@ GRACE_SECONDS = 5
 _ABANDONED_AFTER = timedelta(seconds=12)  # Then a killed worker's jobs go to another.
 _MAX_DELAY = timedelta(hours=6)
 
+_WAITING = """
+SELECT payload FROM pgqueuer
+WHERE entrypoint = $1 AND status = 'queued' AND execute_after <= now() + $2 AND payload = ANY($3)
+"""
+
 log = structlog.get_logger()
 
 
@@ -33,11 +38,25 @@ async def enqueue(
     transaction: Transaction, job: str, *subject_ids: UUID, delay: timedelta | None = None
 ) -> None:
     if count := len(subject_ids):
-        payloads: list[bytes | None] = [
-            transaction.tenant_id.bytes + subject_id.bytes for subject_id in subject_ids
-        ]
+        payloads: list[bytes | None] = [_payload(transaction, it) for it in subject_ids]
         queries = Queries.from_asyncpg_connection(transaction.connection)
         await queries.enqueue([job] * count, payloads, [0] * count, [delay] * count)
+
+
+async def enqueue_once(
+    transaction: Transaction, job: str, *subject_ids: UUID, delay: timedelta
+) -> None:
+    """For work on rows that are committed already, which a job that has yet to start will see."""
+    if subject_ids:
+        subjects = {_payload(transaction, it): it for it in subject_ids}
+        rows = await transaction.connection.fetch(_WAITING, job, delay, list(subjects))
+        waiting = {row["payload"] for row in rows}
+        fresh = (it for payload, it in subjects.items() if payload not in waiting)
+        await enqueue(transaction, job, *fresh, delay=delay)
+
+
+def _payload(transaction: Transaction, subject_id: UUID) -> bytes:
+    return transaction.tenant_id.bytes + subject_id.bytes
 
 
 def _log_restart(attempt: RetryCallState) -> None:
