@@ -3,7 +3,8 @@ from collections import defaultdict
 import pytest
 
 from sie.learning import conflicts
-from sie.learning.conflicts import Claim, Clash
+from sie.learning.claims import Claim
+from sie.learning.conflicts import Clash
 from sie.llm.embeddings import Embedder
 
 LEAD_TIME = "Quillmoor delivers coating within 6 weeks."
@@ -36,3 +37,48 @@ def test_what_cuts_against_an_answer(settings, answer, sentence, clash):
     rarity = defaultdict(float, dict.fromkeys(claim.terms, 1.0))
     found = conflicts.between(claim, sentence, rarity, Embedder.of(settings), list(Clash))
     assert (found and found.clash) == clash
+
+
+RELIED_ON = "We go on baking with Brantwick."
+ENDINGS = [
+    (RELIED_ON, "In March we finally dropped Brantwick, after a long review.", True),
+    (RELIED_ON, "The Brantwick contract (our oldest) has been terminated.", True),
+    (RELIED_ON, "We are moving the ovens away from Brantwick.", True),
+    (RELIED_ON, "We have not dropped Brantwick.", False),
+    (RELIED_ON, "We might have dropped Brantwick.", False),
+    (RELIED_ON, "We removed the Brantwick logo.", False),
+    (RELIED_ON, "Brantwick removed a pallet.", False),
+    ("Priya stays in charge.", "Priya Nair (operations) stepped down in May.", True),
+    ("Priya stays in charge.", "Priya said that Tom has left.", False),
+    ("We are replacing Brantwick.", "We dropped Brantwick.", False),
+]
+
+
+@pytest.mark.parametrize(("answer", "sentence", "is_ended"), ENDINGS)
+def test_the_end_of_what_an_answer_relies_on_needs_no_other_shared_word(
+    settings, answer, sentence, is_ended
+):
+    claim = Claim("What must stay true?", answer, 2030)
+    rarity = dict.fromkeys(claim.terms, 4.0)
+    found = conflicts.between(claim, sentence, rarity, Embedder.of(settings), [Clash.REVERSAL])
+    assert bool(found) == is_ended
+
+
+@pytest.mark.parametrize(
+    ("answer", "sentence", "heading", "is_broken"),
+    [
+        ("Four a month at worst.", "We had 7 outages a month.", "", True),
+        ("Four a month at worst.", "We had 2 outages a month.", "", False),
+        ("Three.", "That was fixed 9 outages ago.", "", False),
+        ("Warehouse rent is $5,000 or less.", "Leeds | $7,400", "Site | Warehouse rent", True),
+        ("Warehouse rent is $5,000 or less.", "Leeds | $4,100", "Site | Warehouse rent", False),
+        ("Warehouse rent is $5,000 or less.", "Leeds | $7,400", "Site | Insurance", False),
+    ],
+)
+def test_a_figure_is_read_with_its_rate_bound_and_heading(
+    settings, answer, sentence, heading, is_broken
+):
+    claim = Claim("How many outages can we bear?", answer, 2030)
+    rarity, embedder = dict.fromkeys(claim.terms, 1.0), Embedder.of(settings)
+    found = conflicts.between(claim, sentence, rarity, embedder, [Clash.FIGURE], heading)
+    assert bool(found) == is_broken

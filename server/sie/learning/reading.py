@@ -7,14 +7,15 @@ from functools import cached_property
 from sie.evidence.findings import MAX_QUOTE_CHARS
 from sie.evidence.model import Snippet
 from sie.learning import conflicts
-from sie.learning.conflicts import Claim, Clash, Conflict
+from sie.learning.claims import Claim
+from sie.learning.conflicts import Clash, Conflict
 from sie.llm.embeddings import Embedder
 from sie.questions import premises
 from sie.text.markup import ADDRESS, plain
 from sie.text.outline import Form, Statement, statements
 from sie.text.terms import terms
 
-_QUOTABLE = (Form.SENTENCE, Form.ITEM, Form.CELL)
+_QUOTABLE = (Form.SENTENCE, Form.ITEM, Form.CELL, Form.ROW)
 _BARE_TERMS = 3
 
 
@@ -24,19 +25,23 @@ class Passage:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return frozenset(terms(self.snippet.text))
+        return frozenset(terms(f"{self.snippet.section} {self.snippet.text}"))
 
     @cached_property
-    def sentences(self) -> list[tuple[str, Snippet]]:
+    def sentences(self) -> list[tuple[str, str, Snippet]]:
+        """An item comes with its heading, and a row with its table's header too."""
         text = self.snippet.text
         listed = [it for it in statements(text) if it.form in _QUOTABLE]
-        spans = (_with_lead(it, listed) for it in listed)
-        quotes = ((plain(text[start:end]), (start, end)) for start, end in spans)
-        return [
-            (quote, replace(self.snippet, quote_span=span))
-            for quote, span in quotes
-            if len(quote) <= MAX_QUOTE_CHARS and not ADDRESS.search(quote)
-        ]
+        section, found = self.snippet.section.rpartition(" > ")[2], []
+        for it in listed:
+            start, end = _with_lead(it, listed)
+            quote = it.text.strip("| ") if it.form is Form.ROW else plain(text[start:end])
+            header = it.lead if it.form is Form.ROW else ""
+            above = it.headings[-1] if it.headings else section
+            heading = "" if it.form is Form.SENTENCE else f"{above} {header}"
+            if len(quote) <= MAX_QUOTE_CHARS and not ADDRESS.search(quote):
+                found.append((quote, heading, replace(self.snippet, quote_span=(start, end))))
+        return found
 
 
 def _with_lead(it: Statement, passage: Sequence[Statement]) -> tuple[int, int]:
@@ -72,11 +77,11 @@ def objections(
 
     def found() -> Iterator[Objection]:
         for passage in passages:
-            if claim.overlap(passage.terms, rarity) < conflicts.LEAST_OVERLAP:
+            if not conflicts.may_be_in(claim, passage.terms, rarity, wanted):
                 continue
-            for quote, snippet in passage.sentences:
+            for quote, heading, snippet in passage.sentences:
                 if claim.is_touched_by(snippet.source.date, f"{snippet.source.title} {quote}") and (
-                    conflict := conflicts.between(claim, quote, rarity, embedder, wanted)
+                    conflict := conflicts.between(claim, quote, rarity, embedder, wanted, heading)
                 ):
                     yield Objection(conflict, quote, snippet)
 

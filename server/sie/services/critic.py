@@ -12,7 +12,8 @@ from sie.evidence import retrieval
 from sie.judgments import store as judgments
 from sie.judgments.model import Judgment
 from sie.learning import reading
-from sie.learning.conflicts import Claim, Clash
+from sie.learning.claims import Claim
+from sie.learning.conflicts import Clash
 from sie.learning.reading import Objection, Passage
 from sie.questions import store as questions
 from sie.questions.model import Category, Draft, Origin, Question

@@ -16,7 +16,8 @@ from sie.identity.model import User
 from sie.judgments import store as judgments
 from sie.judgments.model import Judgment
 from sie.learning import outcomes, reading, tripwires
-from sie.learning.conflicts import Claim, Clash
+from sie.learning.claims import Claim
+from sie.learning.conflicts import Clash
 from sie.learning.reading import Passage
 from sie.learning.tripwires import Alarm, Cause
 from sie.notifications.model import Kind

@@ -35,7 +35,7 @@ _QUANTITY = re.compile(
       | \s(?P<coins>usd|eur|gbp|dollars|euros|pounds)\b
       | [ -](?:(?:full|more|working|business)\ )?(?P<time>{_TIME_UNIT})s?\b(?!\ ago)
       | (?(currency)\b|\ (?P<kind>[a-z][a-z-]+\ )??
-          (?P<things>[a-z]{{2,}}[^\Wsui]s|gpus|people|staff)\b)
+          (?P<things>[a-z]{{2,}}[^\Wsui]s|gpus|people|staff)\b(?!\ ago))
     )
     (?P<rate>(?:\s?/\s?|\ (?:per|a|each)\ )(?:{_TIME_UNIT}|person|unit|mo|yr)\b)?
     """,

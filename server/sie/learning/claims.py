@@ -1,0 +1,128 @@
+"""What someone said, read for its subject, its figures and what it relies on."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+
+from sie.evidence.cues import compile_cue
+from sie.text import wording
+from sie.text.quantities import Quantity, quantities
+from sie.text.terms import term_set
+
+_RULES = wording.read("sie.learning", "conflicts.toml")
+CUES = {name: compile_cue(pattern) for name, pattern in _RULES["cues"].items()}
+EMPTY = term_set(_RULES["empty_words"])
+_ASKED_UNIT = re.compile(r"\bhow many (?:\w+ )??([a-z]+s|people|staff)\b", re.IGNORECASE)
+_BARE_NUMBER = re.compile(
+    r"(?<![\w$€£.,])(?!(?:19|20)\d\d\b)\d[\d,]*\b(?![.,]\d|%)|^[A-Z][a-z]+(?=\W*$| (?:a|per) )"
+)
+_RATE = re.compile(r" (?:a|per) \w+")
+_FRACTION = re.compile(rf"\b({'|'.join(_RULES['fractions'])}) of\b", re.IGNORECASE)
+YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_THIS_AND_NEXT = ("this year", "next year")
+_BOUND_REACH = 30
+# Inverse document frequencies: in about one passage of 20, and of 250.
+_RARE, _VERY_RARE = 3.0, 5.5
+MIN_OWN_TERMS = 2
+LEAST_OVERLAP = 0.3
+BOUNDS = {"at_most": "rise", "at_least": "fall"}
+
+
+def has(cue: str, text: str) -> bool:
+    return CUES[cue].search(text) is not None
+
+
+@dataclass(frozen=True)
+class Claim:
+    ask: str
+    answer: str
+    year: int
+
+    @cached_property
+    def text(self) -> str:
+        """A terse answer, such as "12 weeks", takes its subject from the question."""
+        is_terse = len(term_set(self.answer) - EMPTY) < MIN_OWN_TERMS
+        return f"{self.ask} {self.answer}" if is_terse else self.answer
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(term for term in term_set(self.text) - EMPTY if not term[0].isdigit())
+
+    @cached_property
+    def figures(self) -> list[Quantity]:
+        """A bare number is of what the question counts."""
+        unit, number = _ASKED_UNIT.search(self.ask), _BARE_NUMBER.search(self.answer)
+        stated = quantities(self.answer) + [
+            replace(share, text=it[1], start=it.start())
+            for it in _FRACTION.finditer(self.answer)
+            for share in quantities(_RULES["fractions"][it[1].lower()])
+        ]
+        if unit and number and all(it.start != number.start() for it in stated):
+            rate = _RATE.match(self.answer, number.end())
+            counted = quantities(f"{number[0]} {unit[1].lower()}{rate[0] if rate else ''}")
+            return [replace(it, start=number.start()) for it in counted]
+        return stated
+
+    @cached_property
+    def last_year(self) -> int | None:
+        """Where the claim is only about a year or two, later news does not touch it."""
+        said = f"{self.ask} {self.answer}"
+        years = [int(year) for year in YEAR.findall(said) if int(year) >= self.year]
+        years += [
+            self.year + ahead for ahead, it in enumerate(_THIS_AND_NEXT) if it in said.lower()
+        ]
+        return None if has("deadline", self.answer) else max(years, default=None)
+
+    def is_touched_by(self, day: date | None, text: str) -> bool:
+        """What is written after that year must name it, as its annual review does."""
+        return (
+            not (day and self.last_year)
+            or day.year <= self.last_year
+            or str(self.last_year) in text
+        )
+
+    def overlap(self, said: Set[str], rarity: Mapping[str, float]) -> float:
+        """A term that no document has is the person's own wording, and does not count."""
+        shared = self.terms & said
+        if len(shared) < min(2, len(self.terms) - 1):
+            return 0
+        whole = math.fsum(rarity.get(term, 0) for term in self.terms)
+        return math.fsum(rarity.get(term, 0) for term in shared) / (whole or 1)
+
+    @cached_property
+    def relied_on(self) -> frozenset[str]:
+        """The terms of what must go on. A deadline, or a plan to end something, has none."""
+        plans = (it for it in CUES["to_end"].finditer(f"{self.ask} {self.answer}"))
+        is_planned = not has("denial", self.answer) or has("to_end", self.ask)
+        if self.is_deadline or (any(plans) and is_planned):
+            return frozenset()
+        return self.terms
+
+    @cached_property
+    def is_deadline(self) -> bool:
+        return has("deadline", self.ask) or has("deadline", self.answer)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return term_set(" ".join(it for it in self.answer.split() if not it.islower()))
+
+    def rests_on(self, thing: Sequence[str], rarity: Mapping[str, float], overlap: float) -> bool:
+        """Its last word says what it is: a cache for Bazel is not Bazel. A full name may follow."""
+        is_full_name = len(thing) > 1 and thing[-1].istitle() and thing[-2].istitle()
+        heads = term_set(" ".join(thing[-3:] if is_full_name else thing[-1:]))
+        shared = term_set(" ".join(thing)) & self.relied_on
+        weight = math.fsum(rarity.get(term, 0) for term in shared)
+        is_plain = len(shared) > 1 or not shared.isdisjoint(self.names) or overlap >= LEAST_OVERLAP
+        return not heads.isdisjoint(shared) and weight >= (_RARE if is_plain else _VERY_RARE)
+
+    def bound_on(self, figure: Quantity) -> str | None:
+        lead = self.answer[max(0, figure.start - _BOUND_REACH) : figure.start]
+        found = [
+            (it.end(), -it.start(), name) for name in BOUNDS for it in CUES[name].finditer(lead)
+        ]
+        rest = self.answer[figure.start :][:_BOUND_REACH]
+        trailing = (name for name in BOUNDS if has(f"{name}_after", rest))
+        return max(found)[2] if found else next(trailing, None)
