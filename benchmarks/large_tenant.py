@@ -38,6 +38,12 @@ SELECT md5(id::text || $1)::uuid, $1 || '/' || path, title, document_type, date,
     file_hash, $3
 FROM documents WHERE tenant_id = ANY($2) RETURNING *
 """
+_COPY_TEXTS = """
+INSERT INTO document_versions (document_id, version, text, text_hash, page_starts, loaded_by)
+SELECT md5(document_id::text || $1)::uuid, version, text, text_hash, page_starts, $3
+FROM document_versions WHERE tenant_id = ANY($2)
+RETURNING tenant_id, document_id, version, text_hash, page_starts, loaded_by, loaded_at
+"""
 _COPY_PASSAGES = """
 INSERT INTO passages (document_id, position, start, page, salience, embedding, terms, section, text,
     findings, finding_embeddings)
@@ -112,6 +118,7 @@ async def _copy_documents(as_owner: Database, admin: User, sources: Sequence[UUI
         await run.execute("DROP INDEX idx_passages_384; SET LOCAL maintenance_work_mem = '1GB'")
         for copy in map(str, range(-(-PASSAGES // count))):
             await tx.write("documents", _COPY_DOCUMENTS, copy, sources, admin.id)
+            await tx.write("document_versions", _COPY_TEXTS, copy, sources, admin.id)
             await audit.record(tx, "document.added", admin.id)
             await run.execute(_COPY_PASSAGES, copy, sources, spelled)
             await run.execute(_COPY_LINKS, copy, sources)

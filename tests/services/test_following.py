@@ -11,11 +11,15 @@ from uuid import UUID
 import asyncpg
 import pytest
 from aiosmtpd.smtp import SMTP
+from graphql import get_named_type, is_leaf_type
 from markdown_it import MarkdownIt
 from standardwebhooks import Webhook
 
+from sie.api.schema import schema
 from sie.audit import store as audit
+from sie.services import decisions
 from tests.support import client as api
+from tests.support.samples import PFAS
 from tests.support.server import eventually
 from tests.support.sockets import subscribed
 
@@ -166,3 +170,34 @@ async def test_each_filter_narrows_the_list(tenant, admin):
     for it in ("status: WITHDRAWN", 'search: "NORTH"', *(f"filter: {{{c}}}" for c in conditions)):
         found = await admin.query(f"{{ decisions({it}) {{ edges {{ node {{ id }} }} }} }}")
         assert found["edges"] == [{"node": {"id": wanted.id}}], it
+
+
+async def test_awaited_decisions_are_paged_however_far_apart_they_lie(tenant, admin, monkeypatch):
+    monkeypatch.setattr(decisions, "_LEAST_STEP", 1)
+    reviewer, awaited = await tenant.add_user("EXECUTIVE"), []
+    for number in range(8):
+        decision = await admin.open_decision()
+        await tenant.seat(decision, reviewer)
+        if number in (0, 1, 7):
+            awaited.insert(0, decision.id)
+        else:
+            await reviewer.answer_all(decision)
+    query = """query ($after: String) {
+        decisions(first: 2, after: $after, filter: {awaitingMe: true}) {
+            edges { node { id } } pageInfo { hasNextPage endCursor } } }"""
+    first = await reviewer.query(query)
+    second = await reviewer.query(query, after=first["pageInfo"]["endCursor"])
+    assert [it["node"]["id"] for it in (*first["edges"], *second["edges"])] == awaited
+    assert [it["pageInfo"]["hasNextPage"] for it in (first, second)] == [True, False]
+
+
+async def test_each_field_of_a_decision_can_be_asked_for_alone(demo):
+    """What is loaded for a decision depends on the names in the query."""
+    decision = await demo.admin.open_decision(**PFAS)
+    for name, it in schema._schema.get_type("Decision").fields.items():
+        inner = "" if is_leaf_type(get_named_type(it.type)) else "{ __typename }"
+        assert name in await demo.admin.read(decision, f"{name} {inner}")
+    read = await demo.admin.read(decision, "questions { cited: contextSnippets { text } }")
+    expected = [[s["text"] for s in it["contextSnippets"]] for it in decision.questions]
+    assert any(expected)
+    assert [[s["text"] for s in it["cited"]] for it in read["questions"]] == expected

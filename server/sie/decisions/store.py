@@ -48,7 +48,9 @@ _PAGE = """
   AND ($11::date IS NULL OR (d.created_at AT TIME ZONE 'UTC')::date >= $11)
   AND ($12::date IS NULL OR (d.created_at AT TIME ZONE 'UTC')::date <= $12)
   AND ($13::text IS NULL OR d.external_ref = $13)
-  AND ($14::boolean IS NULL OR $14 = (d.id = ANY($15)))
+  AND ($14::uuid IS NULL OR d.status IN ('inquiry', 'evaluation') AND EXISTS (
+      SELECT FROM decision_collaborators
+      WHERE decision_id = d.id AND user_id = $14 AND role = ANY($15)))
 ORDER BY d.created_at DESC, d.id DESC
 LIMIT $5
 """
@@ -86,13 +88,14 @@ async def page(
     tx: Transaction,
     scope: DecisionScope,
     wanted: DecisionFilter,
-    awaited_ids: Sequence[UUID],
     request: PageRequest,
+    responder_id: UUID | None = None,
 ) -> Page[Decision]:
+    """`responder_id` keeps only the open decisions whose questions that person answers."""
     filters = (
         *(wanted.status, (wanted.search or "").split(), wanted.tag, wanted.decision_type),
         *(wanted.collaborator_id, wanted.created_from, wanted.created_to, wanted.external_ref),
-        *(wanted.awaiting_me, awaited_ids),
+        *(responder_id, RESPONDERS),
     )
     return request.of(await _select(tx, scope, _PAGE, *request.arguments, *filters))
 

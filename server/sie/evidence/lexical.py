@@ -10,8 +10,8 @@ Weights = Mapping[str, float]
 _SATURATION = 1.2
 _TYPICAL_TERMS = 60
 _RELATED_CONCEPTS = 20
-# Bounds the work of a search in a large tenant. The commonest terms, which say least, drop out.
-MAX_LINKS = 20_000
+# Bounds the work of a search in a large tenant. The terms that say least are not followed.
+MAX_LINKS = 30_000
 
 
 class Terms(Counter[str]):

@@ -36,7 +36,7 @@ async def retrieve(
 
     direction = unit(query.whole + query.headline + query.probes[0].mean(0))
     found = await shelf.nearest(direction, _CANDIDATES_PER_SEARCH)
-    found |= await shelf.by_concepts(known.affordable(_sum(own, theme)), _CANDIDATES_PER_SEARCH)
+    found |= await shelf.by_concepts(known, _sum(own, theme), _CANDIDATES_PER_SEARCH)
     found |= await shelf.eligible(suggested)
     if not found:
         return Evidence(query, (), {})
@@ -45,7 +45,7 @@ async def retrieve(
 
     linked = await shelf.frequencies(lexical.shared_concepts(seeds))
     related = linked.related(seeds)
-    reached = await shelf.by_concepts(linked.affordable(related), _CANDIDATES_PER_SEARCH // 2)
+    reached = await shelf.by_concepts(linked, related, _CANDIDATES_PER_SEARCH // 2)
     more = await shelf.candidates(reached - found)
 
     def rank() -> list[Ranked]:
@@ -71,7 +71,7 @@ async def by_words(
     shelf = await store.shelf(tx, day, domains)
     known = await shelf.frequencies(terms)
     weights = known.weigh(dict.fromkeys(known.of_term, 1))
-    found = await shelf.by_concepts(known.affordable(weights), limit) if weights else ()
+    found = await shelf.by_concepts(known, weights, limit) if weights else ()
     rows = await shelf.contents(found) if found else {}
     return [_snippet(rows[id_], Lane.CONSTRAINTS, 1) for id_ in sorted(rows)], weights
 

@@ -1,11 +1,13 @@
 """The search index: passages with their vectors, and the concept graph."""
 
+import heapq
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from uuid import UUID
 
 import asyncpg
+from anyio import to_thread
 from pgvector import HalfVector
 
 from sie.access.model import DomainScope
@@ -16,6 +18,7 @@ from sie.storage.database import Transaction
 
 # Up to this many passages an exact search takes a few milliseconds, and always gives one answer.
 EXACT_SEARCH_LIMIT = 10_000
+_LONG_LIST = 10
 
 _ADD_PASSAGES = """
 INSERT INTO passages (
@@ -117,15 +120,29 @@ class Shelf:
         rows = await self.tx.connection.fetch(sql, list(terms))
         return lexical.Frequencies(self.passages, {row[0]: row[1] for row in rows})
 
-    async def by_concepts(self, weights: lexical.Weights, limit: int) -> set[int]:
-        return await self._ids(_BY_CONCEPTS, limit, list(weights), list(weights.values()))
+    async def by_concepts(
+        self, known: lexical.Frequencies, weights: lexical.Weights, limit: int
+    ) -> set[int]:
+        """Where the links are too many, the rarer terms make a long list, and all rank it."""
+        rarer = known.affordable(weights)
+        is_whole = len(rarer) == len(weights)
+        wanted = limit if is_whole else limit * _LONG_LIST
+        found = await self._ids(_BY_CONCEPTS, wanted, list(rarer), list(rarer.values()))
+        if is_whole:
+            return found
+        sql = "SELECT id, terms FROM passages WHERE id = ANY($1) ORDER BY id"
+        rows = await self.tx.connection.fetch(sql, found)
+        best = await to_thread.run_sync(
+            heapq.nlargest, limit, rows, lambda it: lexical.Terms(it["terms"]).score(weights)
+        )
+        return {row["id"] for row in best}
 
     async def nearest(self, vector: Vectors, limit: int) -> set[int]:
         if self.passages <= EXACT_SEARCH_LIMIT:
             return await self._ids(_NEAREST_EXACTLY, limit, HalfVector(vector))
         # Without an iterative scan, other tenants' rows use up the index's candidates.
         await self.tx.connection.execute(
-            "SET LOCAL hnsw.iterative_scan = relaxed_order; SET LOCAL hnsw.ef_search = 200"
+            "SET LOCAL hnsw.iterative_scan = relaxed_order; SET LOCAL hnsw.ef_search = 600"
         )
         sql = _NEAREST_BY_INDEX.format(width=len(vector))
         return await self._ids(sql, limit, HalfVector(vector))

@@ -1,8 +1,10 @@
 """What the operator does with the log: verify it, change its key, purge it, and reopen it."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
 from io import BytesIO
+from typing import BinaryIO
 from uuid import UUID
 
 from anyio import to_thread
@@ -58,14 +60,28 @@ class Custody:
         try:
             with self.vault.hints(tenant_id) as hints:
                 kept = self.vault.checkpoint(tenant_id)
-                async with self.database.examining(tenant_id) as tx:
-                    extent = await history.check(tx, keys, kept, hints)
-                    await rows.check_tenant(tx)
+                extent = await self._check(tenant_id, keys, kept, hints)
         except ProofError as fault:
             if is_ours:
                 self.vault.set_halt(tenant_id, str(fault))
             raise
         self.vault.set_halt(tenant_id, None)
+        return extent
+
+    async def _check(
+        self, tenant_id: UUID, keys: Sequence[PublicKey], kept: str | None, hints: BinaryIO
+    ) -> Extent:
+        """PostgreSQL compares the tables while we hash the log. A fault in the log comes first."""
+        async with self.database.examining(tenant_id) as tx, self.database.alongside(tx) as twin:
+            extent, compared = await asyncio.gather(
+                history.check(tx, keys, kept, hints),
+                rows.check_tenant(twin),
+                return_exceptions=True,
+            )
+        if isinstance(extent, BaseException):
+            raise extent
+        if compared:
+            raise compared
         return extent
 
     async def rotate_key(self, tenant_ids: Sequence[UUID]) -> PublicKey:
@@ -82,9 +98,7 @@ class Custody:
         keyring = await self.keyring()
         keys = keyring.known if keyring else tuple(await self.published_keys())
         for tenant_id in tenant_ids:
-            async with self.database.examining(tenant_id) as tx:
-                await history.check(tx, keys, None, BytesIO())
-                await rows.check_tenant(tx)
+            await self._check(tenant_id, keys, None, BytesIO())
         if keyring is None:
             if self.vault.keyring():
                 raise ConflictError(f"The key in {self.vault.folder} is another database's.")

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from dataclasses import replace
 from uuid import UUID
 
 from sie.access import policy
@@ -15,6 +16,7 @@ from sie.storage.pages import Page, PageRequest
 from sie.text import inputs
 
 _ENDED = (DecisionStatus.WITHDRAWN, DecisionStatus.SUPERSEDED)
+_LEAST_STEP = 25
 
 
 class DecisionService(Service):
@@ -24,9 +26,10 @@ class DecisionService(Service):
 
     async def page(self, wanted: DecisionFilter, request: PageRequest) -> Page[Decision]:
         async with self.reading() as tx:
-            awaited = [] if wanted.awaiting_me is None else await self._awaiting_me(tx)
+            if wanted.awaiting_me is not None:
+                return await self._by_awaiting(tx, wanted.checked(), request)
             scope = policy.decision_scope(self.user)
-            return await decisions.page(tx, scope, wanted.checked(), awaited, request)
+            return await decisions.page(tx, scope, wanted.checked(), request)
 
     async def dossiers(self, wanted: Sequence[Decision], *, with_snippets: bool) -> list[Dossier]:
         async with self.reading() as tx:
@@ -73,10 +76,17 @@ class DecisionService(Service):
         await event.announce(Kind.STATUS_CHANGE, f"{self.user.name} marked it as {status}.")
         return await dossier.visible_decision(tx, self.user, decision.id)
 
-    async def _awaiting_me(self, tx: Transaction) -> list[UUID]:
-        mine = await decisions.open_with_responder(tx, self.user.id)
-        return [
-            it.decision.id
-            for it in await dossier.open_many(tx, self.user, mine, with_snippets=False)
-            if it.awaits_reader
-        ]
+    async def _by_awaiting(
+        self, tx: Transaction, wanted: DecisionFilter, request: PageRequest
+    ) -> Page[Decision]:
+        """Only a dossier knows whom it awaits, so they are opened until the page is full."""
+        scope, kept = policy.decision_scope(self.user), list[Decision]()
+        responder_id = self.user.id if wanted.awaiting_me else None
+        step = replace(request, size=max(request.size + 1, _LEAST_STEP))
+        while True:
+            batch = await decisions.page(tx, scope, wanted, step, responder_id)
+            cases = await dossier.open_many(tx, self.user, batch.items, with_snippets=False)
+            kept += [it.decision for it in cases if it.awaits_reader == wanted.awaiting_me]
+            if len(kept) > request.size or not batch.has_next:
+                return request.of(kept)
+            step = step.after(batch.items[-1])

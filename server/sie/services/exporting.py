@@ -52,7 +52,7 @@ class ExportService(Service):
             writer.writerows(map(spreadsheet, _row(decision)) for decision in page.items)
             if not page.has_next:
                 return file.getvalue()
-            request = PageRequest(_ROWS_AT_ONCE, page.items[-1].created_at, page.items[-1].id)
+            request = request.after(page.items[-1])
         raise LimitExceededError(
             f"More than {MAX_EXPORTED_DECISIONS:,} decisions match. Add a filter."
         )

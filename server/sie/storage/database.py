@@ -96,6 +96,14 @@ class Database:
         """One snapshot, like `reading`, but it may make temporary tables."""
         return self._transaction(tenant_id, "ISOLATION LEVEL REPEATABLE READ")
 
+    @asynccontextmanager
+    async def alongside(self, other: Transaction) -> AsyncIterator[Transaction]:
+        """A second connection that sees exactly what an `examining` transaction does."""
+        snapshot = await other.connection.fetchval("SELECT pg_export_snapshot()")
+        async with self.examining(other.tenant_id) as tx:
+            await tx.connection.execute(f"SET TRANSACTION SNAPSHOT '{snapshot}'")
+            yield tx
+
     async def check(self) -> None:
         async with self.without_tenant() as connection:
             await connection.execute("SELECT")

@@ -1,7 +1,7 @@
 """Newest-first pages, whose cursors stay valid while rows are added."""
 
 import base64
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Generic, Protocol, Self, TypeVar
 from uuid import UUID
@@ -51,6 +51,9 @@ class PageRequest:
     def arguments(self) -> tuple[datetime, UUID, int]:
         """For `(created_at, id) < ($1, $2) ... LIMIT $3`. The extra row shows if more follow."""
         return self.before_time, self.before_id, self.size + 1
+
+    def after(self, row: Paged) -> Self:
+        return replace(self, before_time=row.created_at, before_id=row.id)
 
     def of(self, rows: list[T]) -> Page[T]:
         return Page(rows[: self.size], len(rows) > self.size)
