@@ -11,6 +11,7 @@ import re
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import cycle, islice
 from pathlib import Path
@@ -19,7 +20,7 @@ from uuid import uuid4
 import uvloop
 
 from benchmarks.corpora import case_sets, corpora, load
-from benchmarks.timing import HEADING, Api, Call, at_once, in_turn, report, timed, value
+from benchmarks.timing import HEADING, Api, Call, in_turn, report, timed, value
 from sie.gaps import questions as gap_questions
 from sie.gaps.analysis import analyze
 from sie.gaps.model import GapOptions
@@ -28,6 +29,7 @@ from sie.settings import Settings
 from tests.support.client import CREATE_USER, SEAT
 from tests.support.process import COMMAND, Installation, Server
 
+BURSTS, WARM_UP_SECONDS = 3, 15
 GENERATE = """mutation ($input: DecisionContextInput!) { generateSocraticQuestions(input: $input) {
     questionId decisionId questionText category contextSnippets { source text metadata } } }"""
 CAPTURE = """mutation ($id: ID!, $text: String!) {
@@ -72,38 +74,62 @@ async def team_of_eight(api: Api, token: str, asked: list[dict]) -> None:
     await in_turn("`problemStateVector`, 8 people", [api.call(token, STATE, id=decision_id)] * 50)
 
 
-async def requests(server: Server, tokens: dict[Path, str]) -> None:
-    api = Api(server.url)
-    cases = [
+def cases_of(tokens: dict[Path, str]) -> list[tuple[str, dict]]:
+    return [
         (token, case.decision)
         for corpus, token in tokens.items()
         for cases in case_sets(corpus).values()
         for case in cases
     ]
-    await in_turn("Uncached generation", (api.call(t, GENERATE, input=it) for t, it in cases))
-    await in_turn("The same decision again", (api.call(t, GENERATE, input=it) for t, it in cases))
-    opened = [(token, await value(api.call(token, GENERATE, input=it))) for token, it in cases]
-    reworded = [
-        (token, it | {"title": f"Round {number}: {it['title']}"})
-        for number, (token, it) in zip(range(50), cycle(cases))
-    ]
-    await at_once("50 uncached at once", (api.call(t, GENERATE, input=it) for t, it in reworded))
 
-    def on_each_decision(query: str) -> list[Call]:
-        return [api.call(token, query, id=asked[0]["decisionId"]) for token, asked in opened]
 
-    answers = [
+def answers_to(api: Api, opened: Iterable[tuple[str, list[dict]]]) -> list[Call]:
+    return [
         api.call(token, CAPTURE, id=question["questionId"], text="About 12 weeks, by our count.")
         for token, asked in opened
         for question in asked
     ]
+
+
+async def bursts(server: Server, tokens: dict[Path, str], workers: str) -> None:
+    """Each burst comes on new connections, to a server that is warm and idle."""
+    await asyncio.sleep(WARM_UP_SECONDS)
+    seconds = defaultdict(list)
+    for _ in range(1 + BURSTS):
+        worded = [
+            (token, it | {"title": f"Case {uuid4().hex[:6]}: {it['title']}"})
+            for token, it in islice(cycle(cases_of(tokens)), 50)
+        ]
+        api = Api(server.url)
+        generations = [api.call(token, GENERATE, input=it) for token, it in worded]
+        seconds["50 uncached generations"].append(await asyncio.gather(*map(timed, generations)))
+        opened = [
+            (token, await value(call))
+            for (token, _), call in zip(worded[:21], generations, strict=False)
+        ]
+        for work, answers in {
+            "100 answers on 20 decisions": answers_to(Api(server.url), opened[:20]),
+            "100 answers on one decision": answers_to(Api(server.url), opened[20:]) * 20,
+        }.items():
+            await asyncio.sleep(3)
+            seconds[work].append(await asyncio.gather(*map(timed, answers)))
+        await asyncio.sleep(3)
+    for work, rounds in seconds.items():
+        report(f"{work} at once, {workers}", [it for each in rounds[1:] for it in each])
+
+
+async def requests(server: Server, tokens: dict[Path, str]) -> None:
+    api, cases = Api(server.url), cases_of(tokens)
+    await in_turn("Uncached generation", (api.call(t, GENERATE, input=it) for t, it in cases))
+    await in_turn("The same decision again", (api.call(t, GENERATE, input=it) for t, it in cases))
+    opened = [(token, await value(api.call(token, GENERATE, input=it))) for token, it in cases]
+
+    def on_each_decision(query: str) -> list[Call]:
+        return [api.call(token, query, id=asked[0]["decisionId"]) for token, asked in opened]
+
     await in_turn("`evidence`", on_each_decision(EVIDENCE))
-    await in_turn("`captureHumanJudgment`", answers)
+    await in_turn("`captureHumanJudgment`", answers_to(api, opened))
     await asyncio.sleep(5)  # Lets the jobs that those queued finish.
-    await at_once("100 answers at once, on 20 decisions", islice(cycle(answers), 100))
-    await asyncio.sleep(3)
-    await at_once("100 answers at once, on one decision", answers[:5] * 20)
-    await asyncio.sleep(3)
     await in_turn("`socraticQuestions`", on_each_decision(QUESTIONS))
     await team_of_eight(api, *opened[0])
     await in_turn("`generateScenarios`", on_each_decision(SCENARIOS))
@@ -165,7 +191,10 @@ def main() -> None:
         with installation.serving("--demo") as server:
             tokens = uvloop.run(loading(installation, server, arguments.corpora))
             uvloop.run(requests(server, tokens))
+            uvloop.run(bursts(server, tokens, "1 worker"))
             after_work = megabytes(server)
+        with installation.serving("--workers", "2") as server:
+            uvloop.run(bursts(server, tokens, "2 workers"))
         template_filling(tokens)
         commands(installation)
         with installation.serving() as server:
