@@ -7,11 +7,11 @@ from uuid import UUID
 
 import orjson
 import rfc8785
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sie.audit.content import as_json
-from sie.proof.entries import content_hash
+from sie.proof.entries import canonical, content_hash
 from sie.services.events import ACTIONS
 from sie.storage.codec import dump
 from tests.support.client import ROUTINE_MAY_SKIP
@@ -30,8 +30,8 @@ async def checked_trail(sql):
     """The entries, once each hash is recomputed without the server's code."""
     entries, last = await sql.fetch("SELECT * FROM audit_trail ORDER BY sequence"), {}
     for it in entries:
-        canonical = rfc8785.dumps(json.loads(it["content"]))
-        assert hashlib.sha256(it["salt"] + canonical).digest() == it["content_hash"]
+        spelled = rfc8785.dumps(json.loads(it["content"]))
+        assert hashlib.sha256(it["salt"] + spelled).digest() == it["content_hash"]
         assert it["sequence"] == last.get(it["stream_id"], 0) + 1
         last[it["stream_id"]] = it["sequence"]
     return entries
@@ -106,3 +106,14 @@ def test_the_hash_survives_storage_in_any_order_and_depends_on_the_salt(row):
     content = as_json(row)
     stored = dict(reversed(orjson.loads(dump(content)).items()))
     assert content_hash(b"a", stored) == content_hash(b"a", content) != content_hash(b"b", content)
+
+
+SCALARS = st.none() | st.booleans() | st.integers(1 - 2**53, 2**53 - 1) | st.text(max_size=5)
+SCALARS |= st.floats(allow_nan=False, allow_infinity=False) | st.floats(-1e-3, 1e-3)
+KEYS = st.text(max_size=3) | st.sampled_from(["\uffff", "\U0001f600", "\x7f"])
+
+
+@settings(max_examples=1000)
+@given(st.dictionaries(KEYS, SCALARS | st.lists(SCALARS, max_size=2), max_size=3))
+def test_the_quick_canonical_form_is_the_rfcs(content):
+    assert canonical(content) == rfc8785.dumps(content)

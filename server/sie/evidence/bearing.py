@@ -2,12 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from sie.evidence.model import Evidence, Finding, Hit, Kind
-from sie.llm.embeddings import Vectors
+from sie.evidence.model import Bearing, Evidence, Finding, Hit, Kind
 from sie.text.quantities import periods
 from sie.text.terms import term_set
 
@@ -32,17 +30,8 @@ _UNNAMED, _WELL_KNOWN = 0.8, 10
 _CITATION_THRESHOLD = 1.75
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Bearing:
-    hit: Hit
-    finding: Finding
-    embedding: Vectors
-    relevance: float
-    directness: float
-
-
-def bearings(evidence: Evidence) -> Iterator[Bearing]:
-    """On a scale where 0, the score of a default question, is the least that is worth citing."""
+def bearings(evidence: Evidence) -> Iterator[tuple[Bearing, ...]]:
+    """For each hit. At 0, the score of a default question, a finding is just worth citing."""
     query = evidence.query
     decision = (query.whole + query.headline) / 2
     weights = np.array(list(query.themes.values()))
@@ -54,6 +43,7 @@ def bearings(evidence: Evidence) -> Iterator[Bearing]:
     # Where the documents know the decision's subject by name, the rest are about something else.
     unnamed = _UNNAMED * min(1, sum(naming) / _WELL_KNOWN)
     for hit, is_naming in zip(evidence.hits, naming, strict=True):
+        found = []
         meanings = (hit.finding_embeddings @ decision).tolist()
         likenesses = ((hit.finding_embeddings @ probes.T).max(1) - doubt).tolist()
         for finding, embedding, meaning, probe in zip(
@@ -72,7 +62,8 @@ def bearings(evidence: Evidence) -> Iterator[Bearing]:
             signs = 1.5 * (meaning + hit.similarity) + probe + 0.5 * min(shared, 1)
             signs += 0.2 * (not query.names.isdisjoint(said))
             directness = min(1, max(0, 1.5 * (signs - 1.05)))
-            yield Bearing(hit, finding, embedding, relevance, directness)
+            found.append(Bearing(finding, embedding, relevance, directness))
+        yield tuple(found)
 
 
 def _wording(hit: Hit) -> str:

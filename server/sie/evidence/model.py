@@ -106,6 +106,16 @@ class Snippet:
     quote_span: tuple[int, int] | None = None
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Bearing:
+    """How far a finding bears on one decision."""
+
+    finding: Finding
+    embedding: Vectors
+    relevance: float
+    directness: float
+
+
 @dataclass(frozen=True, slots=True)
 class Hit:
     snippet: Snippet
@@ -116,6 +126,7 @@ class Hit:
     """0 for today's document, about 1 for one of two years ago, and more if it is superseded."""
     findings: tuple[Finding, ...]
     finding_embeddings: Vectors = field(compare=False)
+    bearings: tuple[Bearing, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

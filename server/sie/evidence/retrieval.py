@@ -96,14 +96,12 @@ def _seeds(
 
 def _by_findings(evidence: Evidence, scores: list[float]) -> tuple[Hit, ...]:
     """Of two passages on the subject, the one with a sentence worth bringing up comes first."""
-    best = dict.fromkeys(map(id, evidence.hits), 0.0)
-    for bearing in bearings(evidence):
-        best[id(bearing.hit)] = max(best[id(bearing.hit)], bearing.relevance)
-    totals = [it + _FINDING_WEIGHT * more for it, more in zip(scores, best.values(), strict=True)]
-    return tuple(
-        replace(hit, snippet=replace(hit.snippet, relevance=_share(total)))
-        for total, hit in sorted(zip(totals, evidence.hits, strict=True), key=lambda it: -it[0])
-    )
+    weighed = []
+    for hit, score, found in zip(evidence.hits, scores, bearings(evidence), strict=True):
+        total = score + _FINDING_WEIGHT * max([0, *(it.relevance for it in found)])
+        snippet = replace(hit.snippet, relevance=_share(total))
+        weighed.append((total, replace(hit, snippet=snippet, bearings=found)))
+    return tuple(hit for _, hit in sorted(weighed, key=lambda it: -it[0]))
 
 
 def _share(score: float) -> float:

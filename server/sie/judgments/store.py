@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import astuple
 from uuid import UUID
 
 import asyncpg
@@ -65,7 +64,8 @@ async def add(
     idempotency_key: str | None,
     joined_unsealed: bool,
 ) -> None:
-    arguments = (question.decision_id, question.id, user_id, *astuple(answer), idempotency_key)
+    said = (answer.text, answer.needs_more_data, answer.data_owner_id, answer.data_due)
+    arguments = (question.decision_id, question.id, user_id, *said, idempotency_key)
     await tx.write("human_judgments", _ADD, *arguments, joined_unsealed)
 
 

@@ -1,5 +1,6 @@
 """An audit entry's two hashes: of its content, and of its leaf. docs/audit-format.md has both."""
 
+import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from hashlib import sha256
@@ -18,6 +19,9 @@ Entry = Mapping[str, Any]
 PURGE = "decision.purged"
 # A little under seven years, so that leap days never make an honest purge look early.
 LEAST_RETENTION = timedelta(days=7 * 365)
+# The RFC spells 1.0 and 1e16 otherwise, and sorts characters past U+FFFF as UTF-16 does.
+_ODD_NUMBER = re.compile(rb"[:,\[]-?\d+(?:\.0[,}\]]|(?:\.\d+)?e)")
+_ASTRAL = 0xF0
 _LEAF_FIELDS = itemgetter(
     "id", "stream_id", "sequence", "action", "actor_id", "occurred_at", "content_hash"
 )
@@ -26,7 +30,14 @@ _REPEATED = itemgetter("id", "action", "actor_id", "occurred_at")
 
 def content_hash(salt: bytes, content: Mapping[str, Any]) -> bytes:
     """The salt keeps a short answer from being guessed from its hash after a purge."""
-    return sha256(salt + rfc8785.dumps(content)).digest()
+    return sha256(salt + canonical(content)).digest()
+
+
+def canonical(content: Mapping[str, Any]) -> bytes:
+    """RFC 8785. Sorted JSON is many times faster to write, and is the same but for rare cases."""
+    quick = orjson.dumps(content, option=orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER)
+    is_plain = not _ODD_NUMBER.search(quick) and (quick.isascii() or max(quick) < _ASTRAL)
+    return quick if is_plain else rfc8785.dumps(content)
 
 
 def leaf(entry: Entry) -> str:
@@ -44,19 +55,15 @@ def named(entry: Entry) -> str:
 def check_content(entry: Entry) -> None:
     content = entry["content"]
     try:
-        is_whole = _has_hash(bytes.fromhex(entry["salt"]), content, entry["content_hash"])
+        is_whole = (
+            content_hash(bytes.fromhex(entry["salt"]), content).hex() == entry["content_hash"]
+        )
         stream_id = content["decision_id"] or content["tenant_id"]
         is_own = (_REPEATED(content), stream_id) == (_REPEATED(entry), entry["stream_id"])
     except (KeyError, TypeError, ValueError):
         is_whole = is_own = False
     if not (is_whole and is_own):
         raise ProofError(f"{named(entry)} does not match its hash.")
-
-
-def _has_hash(salt: bytes, content: Mapping[str, Any], expected: str) -> bool:
-    # Sorted JSON is many times faster, and is the canonical form but for some numbers.
-    quick = sha256(salt + orjson.dumps(content, option=orjson.OPT_SORT_KEYS)).hexdigest()
-    return quick == expected or content_hash(salt, content).hex() == expected
 
 
 def check_purged(entry: Entry, purges: Iterable[Entry], now: datetime) -> None:

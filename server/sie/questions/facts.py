@@ -8,8 +8,7 @@ from datetime import date
 import numpy as np
 
 from sie.decisions.model import Brief
-from sie.evidence.bearing import Bearing, bearings
-from sie.evidence.model import Evidence, Finding, Hit, Kind
+from sie.evidence.model import Bearing, Evidence, Finding, Hit, Kind
 from sie.gaps.omissions import omitted_subjects
 from sie.questions.model import Fact
 from sie.text.quantities import Measure, Quantity, quantities
@@ -25,20 +24,26 @@ def gather(brief: Brief, evidence: Evidence) -> list[Fact]:
     """The most relevant first."""
     needs = [need for need in quantities(brief.text) if need.measure is Measure.COUNT]
     said = set(terms(brief.text))
-    scored = [_against(_fact(it, brief.day, said), needs) for it in bearings(evidence)]
+    scored = [
+        _against(_fact(hit, it, brief.day, said), needs)
+        for hit in evidence.hits
+        for it in hit.bearings
+    ]
     passages = [hit.snippet.text for hit in evidence.hits[:_PASSAGES_FOR_SUBJECTS]]
     subjects = [
         name for name, _ in omitted_subjects(brief.text, passages) if " " in name and name.islower()
     ]
     return [
-        replace(fact, slots={**fact.slots, **_subject(fact.finding, subjects)})
+        replace(fact, slots={**fact.slots, **gap})
+        if (gap := _subject(fact.finding, subjects))
+        else fact
         for fact in _latest_wording(sorted(scored, key=lambda each: -each.relevance))
     ]
 
 
-def _fact(bearing: Bearing, day: date, said: set[str]) -> Fact:
-    hit, finding = bearing.hit, bearing.finding
-    kinds = _kinds(bearing, day, said)
+def _fact(hit: Hit, bearing: Bearing, day: date, said: set[str]) -> Fact:
+    finding = bearing.finding
+    kinds = _kinds(hit, finding, day, said)
     # What a failure cost stays true. An old balance or price does not.
     is_outdated = Kind.STALE_FIGURE in kinds and Kind.FAILURE not in kinds
     relevance = bearing.relevance - 0.4 * is_outdated
@@ -74,13 +79,13 @@ def _latest_wording(ranked: Sequence[Fact]) -> list[Fact]:
     return kept[:MAX_FACTS]
 
 
-def _kinds(bearing: Bearing, day: date, said: set[str]) -> frozenset[Kind]:
-    kinds, slots = set(bearing.finding.kinds), bearing.finding.slots
+def _kinds(hit: Hit, finding: Finding, day: date, said: set[str]) -> frozenset[Kind]:
+    kinds, slots = set(finding.kinds), finding.slots
     if Kind.DATED_CLIFF in kinds and date.fromisoformat(slots["last_day"]) < day:
         kinds.remove(Kind.DATED_CLIFF)
     if Kind.VOICE in kinds and not said.issuperset(terms(slots["group"])):
         kinds.add(Kind.ABSENT_VOICE)
-    written = bearing.hit.snippet.source.date
+    written = hit.snippet.source.date
     if Kind.FIGURE in kinds and written and (day - written).days > _STALE_AFTER_DAYS:
         kinds.add(Kind.STALE_FIGURE)
     return frozenset(kinds)
