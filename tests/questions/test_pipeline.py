@@ -173,3 +173,15 @@ def test_questions_come_after_what_they_rest_on(questions):
 def test_needing_more_data_holds_back_follow_ups_but_no_required_question(questions):
     assert len(questions) > 5
     assert walk(questions, is_known=False) == questions[:5]
+
+
+async def test_a_plain_sentence_is_quoted_only_for_a_decision_on_its_own_subject(tenant, admin):
+    said = "We divide the hosting cost among customers based on the usage of each one."
+    await admin.upload("billing.md", said, title="Billing", date="2026-12-01")
+    flat = Brief(
+        "Offer a large customer one flat price",
+        "They want a fixed yearly price with hosting included, whatever their usage.",
+    )
+    for brief, is_quoted in ((flat, True), (Brief("Hire two engineers"), False)):
+        premises = [it.premise or "" for it in (await generate(tenant, brief)).drafts]
+        assert any(said in it for it in premises) == is_quoted

@@ -28,6 +28,8 @@ _PARTICULAR = frozenset([Kind.FIGURE, Kind.REMARK])
 """A rule or a lesson may hold for everything. These are about one subject only."""
 _UNNAMED, _WELL_KNOWN = 0.8, 10
 _CITATION_THRESHOLD = 1.75
+_FAINT_THRESHOLD = 1.3
+"""A faint remark must be plainly on the subject, and sound like something worth bringing up."""
 
 
 def bearings(evidence: Evidence) -> Iterator[tuple[Bearing, ...]]:
@@ -58,6 +60,8 @@ def bearings(evidence: Evidence) -> Iterator[tuple[Bearing, ...]]:
             on_subject -= 8 * (remoteness + max(0, _UNRELATED - max(meaning, hit.similarity)))
             on_subject -= unnamed * (not is_naming and not _PARTICULAR.isdisjoint(finding.kinds))
             relevance = on_subject + _worth_quoting(hit, finding) - _CITATION_THRESHOLD
+            if finding.is_faint and relevance + min(finding.weight, 1) < _FAINT_THRESHOLD:
+                continue
             # No one sign is enough: any sum of money is near the probes of most themes.
             signs = 1.5 * (meaning + hit.similarity) + probe + 0.5 * min(shared, 1)
             signs += 0.2 * (not query.names.isdisjoint(said))

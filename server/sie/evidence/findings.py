@@ -19,7 +19,7 @@ MAX_QUOTE_CHARS = 300
 _MIN_CONTENT_WORDS = 4
 _MIN_QUOTED_WORDS = 3
 _MAX_JOINED_CHARS = 140
-_MIN_REMARK_SALIENCE = 0.4
+_MIN_REMARK_SALIENCE, _PLAIN_REMARK_SALIENCE = 0.18, 0.4
 # Rows of a longer table are data to be summed, and say little one at a time.
 _MAX_TABLE_ROWS = 30
 _MAX_TABLE_COLUMNS = 6
@@ -165,6 +165,7 @@ def _finding(
         section=statement.headings[-1] if statement.headings else "",
         table_header=statement.lead.strip("| ") if is_row else "",
         is_opinion=is_opinion,
+        is_faint=kinds == (Kind.REMARK,) and _salience(statement.text) < _PLAIN_REMARK_SALIENCE,
         row_name=statement.lead if statement.form is Form.CELL else "",
     )
 

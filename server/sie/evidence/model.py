@@ -65,6 +65,8 @@ class Finding:
     """About -1 for routine business, to 1 for what a colleague would bring up."""
     row_name: str = ""
     """For a sentence in a table's cell, the first cell of its row."""
+    is_faint: bool = False
+    """A remark with few signs of causes, limits or commitments."""
 
 
 @dataclass(frozen=True, slots=True)
