@@ -4,6 +4,7 @@ Its documents are copies of the real corpora, with noise on their vectors. Its a
 up. Every row goes on the log as the server would have written it, so that the log verifies.
 """
 
+import asyncio
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,14 +16,12 @@ import numpy as np
 
 from sie.audit import store as audit
 from sie.audit.content import FORMAT_VERSION, as_json
-from sie.audit.vault import Vault
 from sie.decisions import store as decisions
 from sie.decisions.model import Brief
 from sie.identity.model import User
 from sie.proof.entries import content_hash
 from sie.questions import store as questions
-from sie.services import sealer, tenants
-from sie.services.custody import Custody
+from sie.services import tenants
 from sie.services.drafting import DraftingService
 from sie.services.engine import Engine
 from sie.storage import schema
@@ -72,6 +71,7 @@ _COUNT_CONCEPTS = """
 INSERT INTO concepts (term, passage_count)
 SELECT term, sum(cardinality(passage_ids)) FROM concept_links WHERE tenant_id = $1 GROUP BY term
 """
+_IS_UNSIGNED = "SELECT EXISTS (SELECT FROM sealer_queue) OR EXISTS (SELECT FROM signer_queue)"
 _ANSWER_COLUMNS = (
     *("id", "tenant_id", "question_id", "user_id", "decision_id", "response_text"),
     *("needs_more_data", "answered_at"),
@@ -94,8 +94,11 @@ async def build(engine: Engine, sources: Sequence[UUID], briefs: Sequence[Brief]
         await _analyse(engine)
         await _answer(as_owner, made.user, asked)
     await _analyse(engine)
-    await sealer.catch_up(Custody(engine.database, Vault.of(engine.settings)), made.user.tenant_id)
     async with schema.as_owner(engine.settings.database_url) as owner:
+        # The server seals and signs it all, and is spared the jobs that would follow.
+        while await owner.fetchval(_IS_UNSIGNED):
+            await owner.execute("DELETE FROM pgqueuer")
+            await asyncio.sleep(0.2)
         await owner.execute("DELETE FROM pgqueuer")
         await owner.execute("VACUUM ANALYZE")
     return made.secret

@@ -41,10 +41,9 @@ def bearings(evidence: Evidence) -> Iterator[tuple[Bearing, ...]]:
     # Where no theme is evident, likeness to a theme's probes says little.
     doubt = 0.2 * (1 - float(weights.max()))
     remoteness = max(0, _COVERED - max((hit.similarity for hit in evidence.hits), default=0))
-    naming = [bool(query.names and query.names & term_set(_wording(hit))) for hit in evidence.hits]
     # Where the documents know the decision's subject by name, the rest are about something else.
-    unnamed = _UNNAMED * min(1, sum(naming) / _WELL_KNOWN)
-    for hit, is_naming in zip(evidence.hits, naming, strict=True):
+    unnamed = _UNNAMED * min(1, sum(hit.is_naming for hit in evidence.hits) / _WELL_KNOWN)
+    for hit in evidence.hits:
         found = []
         meanings = (hit.finding_embeddings @ decision).tolist()
         likenesses = ((hit.finding_embeddings @ probes.T).max(1) - doubt).tolist()
@@ -58,7 +57,7 @@ def bearings(evidence: Evidence) -> Iterator[tuple[Bearing, ...]]:
             on_subject = 1.5 * meaning + probe + 0.6 * min(shared, 1.5) + 0.25 * hit.topicality
             on_subject -= 8 * max(0, _ON_SUBJECT - max(meaning, hit.similarity, probe - 0.2))
             on_subject -= 8 * (remoteness + max(0, _UNRELATED - max(meaning, hit.similarity)))
-            on_subject -= unnamed * (not is_naming and not _PARTICULAR.isdisjoint(finding.kinds))
+            on_subject -= unnamed * (not (hit.is_naming or _PARTICULAR.isdisjoint(finding.kinds)))
             relevance = on_subject + _worth_quoting(hit, finding) - _CITATION_THRESHOLD
             if finding.is_faint and relevance + min(finding.weight, 1) < _FAINT_THRESHOLD:
                 continue
@@ -68,10 +67,6 @@ def bearings(evidence: Evidence) -> Iterator[tuple[Bearing, ...]]:
             directness = min(1, max(0, 1.5 * (signs - 1.05)))
             found.append(Bearing(finding, embedding, relevance, directness))
         yield tuple(found)
-
-
-def _wording(hit: Hit) -> str:
-    return f"{hit.snippet.source.title} {hit.snippet.section} {hit.snippet.text}"
 
 
 def _worth_quoting(hit: Hit, finding: Finding) -> float:

@@ -126,6 +126,8 @@ class Hit:
     topicality: float
     staleness: float
     """0 for today's document, about 1 for one of two years ago, and more if it is superseded."""
+    is_naming: bool
+    """Whether it has one of the names in the decision."""
     findings: tuple[Finding, ...]
     finding_embeddings: Vectors = field(compare=False)
     bearings: tuple[Bearing, ...] = ()

@@ -46,6 +46,7 @@ class Candidate:
 class Ranked:
     passage_id: int
     lane: Lane
+    is_naming: bool
     score: float
     similarity: float
     topicality: float
@@ -97,7 +98,9 @@ class Pool:
             measures = (
                 float(each[best]) for each in (scores, self._meaning, topicality, staleness)
             )
-            picks.append(Ranked(self._rows[best]["id"], _LANES[lanes[best]], *measures))
+            is_naming = not self._query.names.isdisjoint(self.candidates[best].terms)
+            id_, lane = self._rows[best]["id"], _LANES[lanes[best]]
+            picks.append(Ranked(id_, lane, is_naming, *measures))
             scores[best] = -np.inf
             scores -= 2 * same_text[best] + 0.04 * (documents == documents[best])
             if len(picks) < _LANES_BALANCED_IN_FIRST:

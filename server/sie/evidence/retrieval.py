@@ -133,6 +133,7 @@ def _hit(ranked: Ranked, row: asyncpg.Record, width: int) -> Hit:
         ranked.similarity,
         ranked.topicality,
         ranked.staleness,
+        ranked.is_naming,
         findings,
         vectors.astype(np.float32),
     )
