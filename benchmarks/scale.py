@@ -5,7 +5,6 @@ python -m benchmarks.scale CORPORA [--data-dir KEPT] [--only PART...]
 
 import argparse
 import asyncio
-import os
 import shutil
 import statistics
 import subprocess
@@ -14,6 +13,7 @@ import time
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from unittest.mock import patch
 
@@ -23,7 +23,7 @@ from playwright.async_api import async_playwright
 from benchmarks import large_tenant
 from benchmarks.corpora import case_sets, corpora, load
 from benchmarks.speed import CAPTURE, EVIDENCE, GENERATE
-from benchmarks.timing import HEADING, Api, at_once, in_turn, timed, value
+from benchmarks.timing import HEADING, Api, at_once, in_turn, megabytes, timed, value
 from sie.cli.backends import with_database, with_redis
 from sie.decisions.model import Brief, Description
 from sie.evidence import lexical, store
@@ -129,14 +129,17 @@ async def screens(bench: Bench) -> None:
 
 async def audit(bench: Bench) -> None:
     def verify() -> None:
-        started, environment = time.perf_counter(), bench.installation.environment()
-        process = subprocess.Popen(
-            [COMMAND, "audit", "verify"], env=environment, stdout=subprocess.DEVNULL
+        command, environment = [COMMAND, "audit", "verify"], bench.installation.environment()
+        moments, peak = [time.perf_counter()], 0
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
+            for _ in process.stdout:  # A line for each tenant.
+                moments.append(time.perf_counter())
+                peak = max(peak, megabytes(process.pid, "VmHWM"))
+        assert process.returncode == 0
+        print(
+            f"\n`sie audit verify`: {max(b - a for a, b in pairwise(moments)):.0f} s for the large "
+            f"tenant and {moments[-1] - moments[0]:.0f} s for all {len(moments) - 1}, in {peak} MB."
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
-        took = time.perf_counter() - started
-        print(f"\n`sie audit verify`: {took:.0f} s, in at most {usage.ru_maxrss // 1024} MB.")
 
     await asyncio.to_thread(verify)
 

@@ -20,7 +20,7 @@ from uuid import uuid4
 import uvloop
 
 from benchmarks.corpora import case_sets, corpora, load
-from benchmarks.timing import HEADING, Api, Call, in_turn, report, timed, value
+from benchmarks.timing import HEADING, Api, Call, in_turn, megabytes, report, timed, value
 from sie.gaps import questions as gap_questions
 from sie.gaps.analysis import analyze
 from sie.gaps.model import GapOptions
@@ -173,12 +173,6 @@ def commands(installation: Installation) -> None:
     report("`sie --help`", helps)
 
 
-def megabytes(server: Server) -> int:
-    """Resident. Linux only."""
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) // 1024
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="a folder of corpora, each with a manifest.csv")
@@ -192,7 +186,7 @@ def main() -> None:
             tokens = uvloop.run(loading(installation, server, arguments.corpora))
             uvloop.run(requests(server, tokens))
             uvloop.run(bursts(server, tokens, "1 worker"))
-            after_work = megabytes(server)
+            after_work = megabytes(server.process.pid)
         with installation.serving("--workers", "2") as server:
             uvloop.run(bursts(server, tokens, "2 workers"))
         template_filling(tokens)
@@ -200,7 +194,7 @@ def main() -> None:
         with installation.serving() as server:
             time.sleep(10)
             print(
-                f"\nA worker holds {megabytes(server)} MB at rest, {after_work} MB after all this."
+                f"\nA worker holds {megabytes(server.process.pid)} MB at rest, {after_work} MB after all this."
             )
 
 

@@ -6,6 +6,7 @@ import statistics
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from itertools import cycle
+from pathlib import Path
 
 import httpx
 import orjson
@@ -87,3 +88,9 @@ async def per_second(calls: Sequence[Call], seconds: float, connections: int = 1
 
     counts = await asyncio.gather(*(one_after_another() for _ in range(connections)))
     return sum(counts) / (time.perf_counter() - started)
+
+
+def megabytes(pid: int, measure: str = "VmRSS") -> int:
+    """Resident memory, or with VmHWM its peak. Linux only; 0 once the process has ended."""
+    found = re.search(rf"{measure}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(found[1]) // 1024 if found else 0
