@@ -193,9 +193,8 @@ def main() -> None:
         commands(installation)
         with installation.serving() as server:
             time.sleep(10)
-            print(
-                f"\nA worker holds {megabytes(server.process.pid)} MB at rest, {after_work} MB after all this."
-            )
+            at_rest = megabytes(server.process.pid)
+        print(f"\nA worker holds {at_rest} MB at rest, and {after_work} MB after all this.")
 
 
 if __name__ == "__main__":
