@@ -5,7 +5,7 @@ import strawberry
 from strawberry import ID, argument, field
 
 from sie.api.context import Info
-from sie.api.decisions import Decision
+from sie.api.decision_types import Decision
 from sie.api.shared import DecisionId, resolver, resolver_as, uuid
 from sie.approvals import model
 from sie.scenarios.model import Statement

@@ -6,7 +6,7 @@ from strawberry import ID, argument, field
 from strawberry.scalars import JSON
 
 from sie.api.context import Info
-from sie.api.decisions import Decision
+from sie.api.decision_types import Decision
 from sie.api.shared import DecisionId, First, resolver, resolver_as, uuid
 from sie.proof.entries import Entry
 from sie.services import auditing

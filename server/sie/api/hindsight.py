@@ -4,7 +4,7 @@ import strawberry
 from strawberry import ID, argument, field
 
 from sie.api.context import Info
-from sie.api.decisions import Decision
+from sie.api.decision_types import Decision
 from sie.api.hindsight_types import Assumption
 from sie.api.judgments import FlagResult
 from sie.api.shared import First, QuestionId, resolver, resolver_as, uuid

@@ -6,7 +6,7 @@ from strawberry import ID, field
 
 from sie.api.evidence import ContextSnippet
 from sie.api.people import User
-from sie.api.questions import Judgment
+from sie.api.question_types import Judgment
 from sie.api.shared import public_id, publish_enum
 from sie.learning import tripwires
 from sie.services import assumptions, bank

@@ -6,8 +6,8 @@ import strawberry
 from strawberry import ID, argument, field
 
 from sie.api.context import Info
-from sie.api.decisions import Decision
-from sie.api.questions import SocraticQuestion
+from sie.api.decision_types import Decision
+from sie.api.question_types import SocraticQuestion
 from sie.api.shared import DecisionId, QuestionId, public_id, resolver, uuid
 from sie.judgments.model import Answer
 from sie.services.answering import AnsweringService, Receipt

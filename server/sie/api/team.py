@@ -7,9 +7,9 @@ from strawberry import ID, argument
 
 from sie.access.model import CollaboratorRole
 from sie.api.context import Info
-from sie.api.decisions import Decision
+from sie.api.decision_types import Decision
 from sie.api.people import User
-from sie.api.questions import SocraticQuestion
+from sie.api.question_types import SocraticQuestion
 from sie.api.shared import DecisionId, QuestionId, UserId, resolver, uuid
 from sie.api.team_types import Comment
 from sie.judgments.stances import Moment

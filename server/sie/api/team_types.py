@@ -9,7 +9,7 @@ from strawberry import ID, field
 from sie.access import policy
 from sie.access.model import CollaboratorRole
 from sie.api.people import User
-from sie.api.questions import Judgment, SocraticQuestion
+from sie.api.question_types import Judgment, SocraticQuestion
 from sie.api.shared import public_id, publish_enum
 from sie.decisions import comments, model
 from sie.judgments import stances

@@ -1,0 +1,264 @@
+import re
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import Annotated, Self
+
+import strawberry
+from strawberry import ID, argument, field
+from strawberry.types import get_object_definition
+from strawberry.utils.str_converters import to_camel_case
+
+from sie.api.context import Info
+from sie.api.hindsight_types import Assumption, Outcome, ReasoningStep
+from sie.api.labels import Tag
+from sie.api.question_types import SocraticQuestion
+from sie.api.rollout import LaterQuestion
+from sie.api.scenario_types import Approval, Gate, Scenario, Synthesis
+from sie.api.shared import (
+    public_id,
+    publish_enum,
+    resolver,
+    resolver_as,
+)
+from sie.api.team_types import (
+    Collaborator,
+    Comment,
+    Disagreement,
+    Participation,
+    ResponderProgress,
+    Stance,
+)
+from sie.decisions import complexity, model
+from sie.decisions.tags import Tag as TagRecord
+from sie.errors import LimitExceededError
+from sie.judgments.stances import Moment
+from sie.learning import insights, outcomes
+from sie.services import bank, dossier
+from sie.services.assumptions import AssumptionService
+from sie.services.auditing import AuditService
+from sie.services.bank import BankService
+from sie.services.boards import Board
+from sie.services.decisions import DecisionService
+from sie.services.discussion import DiscussionService
+from sie.services.hindsight import HindsightService
+from sie.services.rollout import RolloutService
+from sie.services.scenarios import ScenarioService
+
+publish_enum(
+    model.DecisionStatus,
+    "DecisionStatus",
+    "How far a decision has come.",
+    INQUIRY="Its questions are being answered.",
+    EVALUATION="Its scenarios are being weighed.",
+    APPROVED="A scenario was chosen, and the record is closed.",
+    WITHDRAWN="It was dropped.",
+    SUPERSEDED="A later decision took its place.",
+)
+
+
+@strawberry.type(description="Whether a decision is routine or complex.")
+class Complexity:
+    is_routine: bool = field(description="In doubt, a decision is complex.")
+    reasons: list[str] = field(description="What in its wording shows this.")
+
+
+@strawberry.type(description="A choice that the organisation faces, and its record.")
+class Decision:
+    record: strawberry.Private[model.Decision]
+    loaded: strawberry.Private[dossier.Dossier | None]
+    is_a_likeness: strawberry.Private[bool]
+    id: ID = field(description="The decision's ID.")
+    title: str = field(description="The decision, in a line.")
+    description: str = field(description="The situation, in the initiator's words.")
+    decision_type: str = field(description="As the initiator gave it; else general.")
+    scope: str = field(description="The product, site or team concerned.")
+    options: list[str] = field(description="The courses on the table.")
+    as_of: date | None = field(
+        description="The day on which its evidence is cut off, if one was set."
+    )
+    external_ref: str | None = field(description="The caller's own key.")
+    status: model.DecisionStatus = field(description="How far it has come.")
+    created_at: datetime = field(description="When it was opened.")
+    approved_at: datetime | None = field(description="When it was approved, if it was.")
+    superseded_by_id: ID | None = field(description="The decision that took its place.")
+    closing_reason: str | None = field(description="Why it was withdrawn or superseded.")
+    tags: list[TagRecord] = field(graphql_type=list[Tag], description="By name.")
+
+    @resolver
+    def questions(self) -> list[SocraticQuestion]:
+        """Those that the caller may see."""
+        return SocraticQuestion.all_of(self.case)
+
+    @resolver
+    def collaborators(self) -> list[Collaborator]:
+        """In the order in which they joined."""
+        return [Collaborator.of(each) for each in self.record.collaborators]
+
+    @resolver
+    def me(self) -> Participation:
+        """The caller's own part, and what they may do."""
+        return Participation.of(self.case)
+
+    @resolver
+    def progress(self) -> list[ResponderProgress]:
+        """Who has answered and who has not, over the questions that the caller may see."""
+        return ResponderProgress.all_of(self.case)
+
+    @resolver
+    def disagreements(self) -> list[Disagreement]:
+        """Where the answers that the caller may see give different numbers or choices."""
+        return Disagreement.all_of(self.case)
+
+    @resolver
+    async def stances(self, info: Info) -> list[Stance]:
+        """The caller's own, and colleagues' once the caller has answered every question."""
+        found = await info.context.load(DiscussionService, DiscussionService.stances, self.case)
+        return [Stance.of(stance) for stance in found]
+
+    @resolver
+    async def comments(self, info: Info) -> list[Comment]:
+        """Oldest first. Viewers see none."""
+        found = await info.context.load(DiscussionService, DiscussionService.comments, self.record)
+        return [Comment.of(comment) for comment in found]
+
+    @resolver
+    async def later_questions(self, info: Info) -> list[LaterQuestion]:
+        """Added by a backfill. They are no part of the record, and take no answers."""
+        found = await info.context.load(RolloutService, RolloutService.later_questions, self.record)
+        return [LaterQuestion.of(question) for question in found]
+
+    @resolver
+    async def legal_hold(self, info: Info) -> str | None:
+        """Why it may not be purged, if it is held. Only Admins and Auditors are told."""
+        return await info.context.load(AuditService, AuditService.hold_reasons, self.record)
+
+    @resolver_as(Gate)
+    def gate(self) -> dossier.Gate:
+        """Whether the caller may see the scenarios."""
+        return self.case.gate
+
+    @resolver
+    async def scenarios(self, info: Info) -> list[Scenario] | None:
+        """Null until the caller has passed the gate. The order is shuffled for each reader."""
+        board = await self._board(info)
+        return Scenario.all_of(board) if board else None
+
+    @resolver
+    async def selected_scenario(self, info: Info) -> Scenario | None:
+        """The one that was approved."""
+        board = await self._board(info) if self.record.approved_at else None
+        return Scenario.of(board.selected) if board and board.selected else None
+
+    @resolver
+    async def synthesis(self, info: Info) -> Synthesis | None:
+        """How the scenarios were generated. Null before that, or while the gate is closed."""
+        return Synthesis.of(await self._board(info))
+
+    @resolver
+    async def approval(self, info: Info) -> Approval | None:
+        """Who approved it, and on what terms."""
+        board = await self._board(info) if self.record.approved_at else None
+        return Approval.of(board.approval) if board and board.approval else None
+
+    @resolver_as(Outcome | None)
+    async def outcome(self, info: Info) -> outcomes.Outcome | None:
+        """The latest word on how it turned out."""
+        return await self._outcome(info)
+
+    @resolver
+    async def assumptions(self, info: Info) -> list[Assumption]:
+        """The register. After approval, new documents are held against it."""
+        found = await info.context.load(AssumptionService, AssumptionService.registers, self.case)
+        return [Assumption.of(assumption) for assumption in found]
+
+    @resolver_as(list[ReasoningStep])
+    async def reasoning(self, info: Info) -> list[bank.Step]:
+        """Its chain from evidence to outcome, as far as the caller may see it."""
+        board = await self._board(info) if self.record.approved_at else None
+        return list(bank.chain(self.case, board, await self._outcome(info)))
+
+    @resolver
+    async def questions_that_mattered(self, info: Info) -> list[SocraticQuestion]:
+        """Those rated 4 or more on average, or said to have changed the decision."""
+        found = await info.context.load(HindsightService, HindsightService.mattered, self.case)
+        return [SocraticQuestion(case=self.case, record=question) for question in found]
+
+    @resolver
+    async def inferred_decision_change(self, info: Info) -> bool | None:
+        """Whether the caller's leaning after the questions differs from that before them."""
+        found = await info.context.load(DiscussionService, DiscussionService.stances, self.case)
+        own = {it.moment: it.leaning for it in found if it.user.id == self.case.reader.id}
+        return insights.has_turned(own.get(Moment.BEFORE), own.get(Moment.AFTER))
+
+    @resolver
+    async def similar_decisions(
+        self, info: Info, first: Annotated[int, argument(description="At most 20.")] = 5
+    ) -> list["Decision"]:
+        """Nearest first, by subject and by what people said. It cannot be nested in itself."""
+        if self.is_a_likeness:
+            raise LimitExceededError("similarDecisions cannot be nested in itself.")
+        found = await info.context.use(BankService).similar(self.case, first)
+        return await Decision.all_of(info, found, is_a_likeness=True)
+
+    @property
+    def case(self) -> dossier.Dossier:
+        assert self.loaded
+        return self.loaded
+
+    async def _outcome(self, info: Info) -> outcomes.Outcome | None:
+        return await info.context.load(HindsightService, HindsightService.outcomes, self.record)
+
+    async def _board(self, info: Info) -> Board | None:
+        return await info.context.load(ScenarioService, ScenarioService.boards, self.case)
+
+    @resolver
+    def complexity(self) -> Complexity:
+        """Routine or complex, with reasons."""
+        found = complexity.detect(self.record.brief)
+        return Complexity(is_routine=found.is_routine, reasons=list(found.reasons))
+
+    @classmethod
+    async def of(cls, info: Info, it: model.Decision) -> Self:
+        return (await cls.all_of(info, [it]))[0]
+
+    @classmethod
+    async def all_of(
+        cls, info: Info, found: Sequence[model.Decision], is_a_likeness: bool = False
+    ) -> list[Self]:
+        """Their inquiries are read in one go, unless the query can have no use for them."""
+        words = set(_WORD.findall(info.query or ""))
+        if not found or words.isdisjoint(_RESOLVED):
+            return [cls._of(it, None, is_a_likeness) for it in found]
+        decisions = info.context.use(DecisionService)
+        cases = await decisions.dossiers(found, with_snippets="contextSnippets" in words)
+        return [cls._of(case.decision, case, is_a_likeness) for case in cases]
+
+    @classmethod
+    def _of(cls, it: model.Decision, case: dossier.Dossier | None, is_a_likeness: bool) -> Self:
+        return cls(
+            loaded=case,
+            is_a_likeness=is_a_likeness,
+            record=it,
+            id=public_id(it.id),
+            title=it.brief.title,
+            description=it.brief.description,
+            decision_type=it.brief.decision_type,
+            scope=it.brief.scope,
+            options=list(it.brief.options),
+            as_of=it.brief.as_of,
+            external_ref=it.external_ref,
+            status=it.status,
+            created_at=it.created_at,
+            approved_at=it.approved_at,
+            superseded_by_id=public_id(it.superseded_by) if it.superseded_by else None,
+            closing_reason=it.closing_reason,
+            tags=list(it.tags),
+        )
+
+
+_WORD = re.compile(r"\w+", re.ASCII)
+_RESOLVED = frozenset(
+    to_camel_case(it.python_name)
+    for it in get_object_definition(Decision, strict=True).fields
+    if it.base_resolver
+)
