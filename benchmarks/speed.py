@@ -92,7 +92,7 @@ def answers_to(api: Api, opened: Iterable[tuple[str, list[dict]]]) -> list[Call]
 
 
 async def bursts(server: Server, tokens: dict[Path, str], workers: str) -> None:
-    """Each burst comes on new connections, to a server that is warm and idle."""
+    """Each burst comes to a server that is warm and idle. The first is not counted."""
     await asyncio.sleep(WARM_UP_SECONDS)
     seconds = defaultdict(list)
     for _ in range(1 + BURSTS):
@@ -100,18 +100,19 @@ async def bursts(server: Server, tokens: dict[Path, str], workers: str) -> None:
             (token, it | {"title": f"Case {uuid4().hex[:6]}: {it['title']}"})
             for token, it in islice(cycle(cases_of(tokens)), 50)
         ]
-        api = Api(server.url)
+        api = await Api(server.url).connected(50)
         generations = [api.call(token, GENERATE, input=it) for token, it in worded]
         seconds["50 uncached generations"].append(await asyncio.gather(*map(timed, generations)))
         opened = [
             (token, await value(call))
             for (token, _), call in zip(worded[:21], generations, strict=False)
         ]
-        for work, answers in {
-            "100 answers on 20 decisions": answers_to(Api(server.url), opened[:20]),
-            "100 answers on one decision": answers_to(Api(server.url), opened[20:]) * 20,
-        }.items():
+        for work, decisions, times in (
+            ("100 answers on 20 decisions", opened[:20], 1),
+            ("100 answers on one decision", opened[20:], 20),
+        ):
             await asyncio.sleep(3)
+            answers = answers_to(await Api(server.url).connected(100), decisions) * times
             seconds[work].append(await asyncio.gather(*map(timed, answers)))
         await asyncio.sleep(3)
     for work, rounds in seconds.items():

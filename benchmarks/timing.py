@@ -7,6 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from itertools import cycle
 from pathlib import Path
+from typing import Self
 
 import httpx
 import orjson
@@ -43,10 +44,20 @@ class Api:
 
         return send
 
+    async def connected(self, count: int) -> Self:
+        """With that many connections open and idle, as a proxy keeps them."""
+        for _ in range(count):
+            self._idle.append(await self._open())
+            await asyncio.sleep(0.005)  # Or whichever worker is awake would accept them all.
+        return self
+
     async def _connection(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
         while self._idle:
             if not (opened := self._idle.pop())[0].at_eof():
                 return opened
+        return await self._open()
+
+    async def _open(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
         return await asyncio.open_connection(self._url.host, self._url.port, limit=2**22)
 
 

@@ -47,9 +47,7 @@ def ask(
         return
     console = Console(highlight=False)
     for number, question in enumerate(questions, 1):
-        console.print(
-            f"\n{number}. {question['category'].replace('_', ' ').capitalize()}", style="cyan"
-        )
+        console.print(f"\n{number}. {_heading(question['category'])}", style="cyan")
         for line, style in _lines(question):
             console.print(Padding.indent(Text(printable(line), style), 3))
     console.print(f"\nDecision {questions[0]['decisionId']}", style="dim")
@@ -62,3 +60,9 @@ def _lines(question: dict[str, Any]) -> list[tuple[str, str]]:
     sources = [it["path"] + (f", page {it['page']}" if it["page"] else "") for it in places]
     cited = "Source: " + "; ".join(dict.fromkeys(sources))
     return [(question["premise"], ""), (question["ask"], "bold"), (cited, "dim")]
+
+
+def _heading(category: str) -> str:
+    """The first words of two categories are hyphenated: TRADE_OFFS and SECOND_ORDER_EFFECTS."""
+    is_compound = category.startswith(("TRADE", "SECOND"))
+    return category.replace("_", "-", int(is_compound)).replace("_", " ").capitalize()

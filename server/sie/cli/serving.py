@@ -30,7 +30,7 @@ def serve(host: str, port: int, worker_count: int, demo: bool) -> None:
     telemetry.wanted_signals()  # Refuses an exporter that we lack, before anything is started.
     earlier = Profile.read(given.data_dir)
     if given.banner and earlier.token is None:
-        _say("Setting up. A first start downloads PostgreSQL, Redis and a small language model.")
+        _say("Setting up. A first start downloads PostgreSQL, Redis and an embedding model.")
     with (
         _listen(host, port) as listener,
         with_database(given, revive=True) as half,
