@@ -44,6 +44,7 @@ ENDINGS = [
     (RELIED_ON, "In March we finally dropped Brantwick, after a long review.", True),
     (RELIED_ON, "The Brantwick contract (our oldest) has been terminated.", True),
     (RELIED_ON, "We are moving the ovens away from Brantwick.", True),
+    (RELIED_ON, "We are dropping the use of Brantwick.", True),
     (RELIED_ON, "We have not dropped Brantwick.", False),
     (RELIED_ON, "We might have dropped Brantwick.", False),
     (RELIED_ON, "We removed the Brantwick logo.", False),
@@ -82,3 +83,24 @@ def test_a_figure_is_read_with_its_rate_bound_and_heading(
     rarity, embedder = dict.fromkeys(claim.terms, 1.0), Embedder.of(settings)
     found = conflicts.between(claim, sentence, rarity, embedder, [Clash.FIGURE], heading)
     assert bool(found) == is_broken
+
+
+@pytest.mark.parametrize(
+    ("ask", "answer", "sentence"),
+    [
+        (
+            "When does the Leeds kiln open?",
+            "February, March at the very latest.",
+            "The opening of the Leeds kiln is delayed until the summer.",
+        ),
+        (
+            "Will list prices hold?",
+            "No price rises this year, since we can absorb whatever inflation brings to our parts.",
+            "With costs rising, we are increasing our prices by 10%.",
+        ),
+    ],
+)
+def test_the_subject_may_be_in_the_question_or_in_one_clause(settings, ask, answer, sentence):
+    claim = Claim(ask, answer, 2030)
+    rarity = dict.fromkeys(claim.terms, 1.0)
+    assert conflicts.between(claim, sentence, rarity, Embedder.of(settings), [Clash.REVERSAL])

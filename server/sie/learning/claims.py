@@ -19,6 +19,7 @@ _ASKED_UNIT = re.compile(r"\bhow many (?:\w+ )??([a-z]+s|people|staff)\b", re.IG
 _BARE_NUMBER = re.compile(
     r"(?<![\w$€£.,])(?!(?:19|20)\d\d\b)\d[\d,]*\b(?![.,]\d|%)|^[A-Z][a-z]+(?=\W*$| (?:a|per) )"
 )
+_CLAUSE_END = re.compile(r"[.,;] ")
 _RATE = re.compile(r" (?:a|per) \w+")
 _FRACTION = re.compile(rf"\b({'|'.join(_RULES['fractions'])}) of\b", re.IGNORECASE)
 YEAR = re.compile(r"\b(?:19|20)\d\d\b")
@@ -35,6 +36,14 @@ def has(cue: str, text: str) -> bool:
     return CUES[cue].search(text) is not None
 
 
+def _overlap(terms: Set[str], said: Set[str], rarity: Mapping[str, float]) -> float:
+    shared = terms & said
+    if len(shared) < min(2, len(terms) - 1):
+        return 0
+    whole = math.fsum(rarity.get(term, 0) for term in terms)
+    return math.fsum(rarity.get(term, 0) for term in shared) / (whole or 1)
+
+
 @dataclass(frozen=True)
 class Claim:
     ask: str
@@ -43,8 +52,10 @@ class Claim:
 
     @cached_property
     def text(self) -> str:
-        """A terse answer, such as "12 weeks", takes its subject from the question."""
+        """A terse answer, such as "12 weeks", or a date, takes its subject from the question."""
         is_terse = len(term_set(self.answer) - EMPTY) < MIN_OWN_TERMS
+        if has("deadline", self.ask) and not self.names - term_set(self.answer.split()[0]) - EMPTY:
+            return self.ask
         return f"{self.ask} {self.answer}" if is_terse else self.answer
 
     @cached_property
@@ -86,11 +97,13 @@ class Claim:
 
     def overlap(self, said: Set[str], rarity: Mapping[str, float]) -> float:
         """A term that no document has is the person's own wording, and does not count."""
-        shared = self.terms & said
-        if len(shared) < min(2, len(self.terms) - 1):
-            return 0
-        whole = math.fsum(rarity.get(term, 0) for term in self.terms)
-        return math.fsum(rarity.get(term, 0) for term in shared) / (whole or 1)
+        return max(_overlap(part, said, rarity) for part in self._parts)
+
+    @cached_property
+    def _parts(self) -> list[frozenset[str]]:
+        """A long answer says several things, and news need bear on only one."""
+        clauses = (term_set(it) & self.terms for it in _CLAUSE_END.split(self.answer))
+        return [self.terms, *(it for it in clauses if len(it) >= MIN_OWN_TERMS)]
 
     @cached_property
     def relied_on(self) -> frozenset[str]:
@@ -116,7 +129,11 @@ class Claim:
         shared = term_set(" ".join(thing)) & self.relied_on
         weight = math.fsum(rarity.get(term, 0) for term in shared)
         is_plain = len(shared) > 1 or not shared.isdisjoint(self.names) or overlap >= LEAST_OVERLAP
-        return not heads.isdisjoint(shared) and weight >= (_RARE if is_plain else _VERY_RARE)
+        # What bears a rare name is likely to be part of it.
+        is_part = any(rarity.get(term, 0) >= _VERY_RARE for term in shared & self.names)
+        return (is_part or not heads.isdisjoint(shared)) and weight >= (
+            _RARE if is_plain else _VERY_RARE
+        )
 
     def bound_on(self, figure: Quantity) -> str | None:
         lead = self.answer[max(0, figure.start - _BOUND_REACH) : figure.start]
