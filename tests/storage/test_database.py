@@ -1,3 +1,4 @@
+import socket
 from types import SimpleNamespace
 from uuid import uuid4
 
@@ -139,3 +140,9 @@ async def test_a_failing_job_is_retried_then_dropped_without_its_message(attempt
     with pytest.raises(outcome) as raised:
         await jobs._with_backoff(handler)(job)
     assert "confidential" not in repr(raised.value) + repr(vars(raised.value))
+
+
+async def test_a_connection_that_has_just_broken_is_closed_quietly(settings):
+    async with schema.as_owner(settings.database_url) as owner:
+        owner._transport.get_extra_info("socket").shutdown(socket.SHUT_WR)
+    assert owner.is_closed()

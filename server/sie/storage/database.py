@@ -140,6 +140,12 @@ class Database:
             await connection.execute("COMMIT")
 
 
+async def close(connection: asyncpg.Connection) -> None:
+    """A server that has just died cannot be told goodbye, which is no fault of the work done."""
+    with suppress(*CONNECTION_FAULTS):
+        await connection.close()
+
+
 def _is_lost(connection: asyncpg.pool.PoolConnectionProxy) -> bool:
     """asyncpg reports a connection that died between two statements as a misuse of it."""
     try:

@@ -13,7 +13,7 @@ from pgqueuer.errors import RetryRequested
 from tenacity import RetryCallState, retry, retry_if_exception_type, wait_exponential
 
 from sie.observability import telemetry
-from sie.storage.database import Transaction
+from sie.storage.database import Transaction, close
 from sie.storage.lanes import Lanes, StalledError
 
 Handler = Callable[[UUID, UUID], Awaitable[None]]
@@ -94,7 +94,7 @@ async def work(url: str, handlers: Mapping[str, Handler]) -> None:
                 job.cancel()
             await running
     finally:
-        await connection.close()
+        await close(connection)
 
 
 def _interruptible(run: _Runner, under_way: set[asyncio.Task[None]]) -> _Runner:

@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 import asyncpg
 
 from sie.errors import UnavailableError
+from sie.storage.database import close
 
 _IDENTITY = "SELECT current_user::text, current_database()::text"
 
@@ -46,4 +47,4 @@ async def _identity(url: str) -> tuple[str, ...]:
     try:
         return tuple(await connection.fetchrow(_IDENTITY) or ())
     finally:
-        await connection.close()
+        await close(connection)

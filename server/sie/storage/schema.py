@@ -10,6 +10,7 @@ import asyncpg
 from pgqueuer import Queries
 
 from sie.errors import UnavailableError
+from sie.storage.database import close
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 
@@ -28,7 +29,7 @@ async def _connection(url: str, setting: str) -> AsyncIterator[asyncpg.Connectio
     try:
         yield connection
     finally:
-        await connection.close()
+        await close(connection)
 
 
 def as_owner(url: str) -> AbstractAsyncContextManager[asyncpg.Connection]:
