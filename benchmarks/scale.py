@@ -21,8 +21,8 @@ import httpx
 from playwright.async_api import async_playwright
 
 from benchmarks import large_tenant
-from benchmarks.corpora import case_sets, corpora, load
-from benchmarks.speed import CAPTURE, EVIDENCE, GENERATE
+from benchmarks.corpora import corpora, load
+from benchmarks.speed import EVIDENCE, GENERATE, answers_to, cases_of
 from benchmarks.timing import HEADING, Api, at_once, in_turn, megabytes, timed, value
 from sie.cli.backends import with_database, with_redis
 from sie.decisions.model import Brief, Description
@@ -69,12 +69,7 @@ async def retrieval(bench: Bench) -> None:
     await in_turn(
         "`evidence`", [api.call(token, EVIDENCE, id=it[0]["decisionId"]) for it in opened]
     )
-    answers = [
-        api.call(token, CAPTURE, id=question["questionId"], text="About 12 weeks")
-        for asked in opened[:20]
-        for question in asked
-    ]
-    await at_once("100 answers at once", answers)
+    await at_once("100 answers at once", answers_to(api, ((token, it) for it in opened[:20])))
 
     drafting = DraftingService(bench.large.server.engine, bench.large.founder)
 
@@ -150,11 +145,8 @@ PARTS = {part.__name__: part for part in (retrieval, operations, screens, audit)
 async def run(
     installation: Installation, settings: Settings, url: str, arguments: argparse.Namespace
 ) -> None:
-    found = corpora(arguments.corpora)
-    tokens = [load(installation, corpus)[0] for corpus in found]
-    decisions = [
-        it.decision for each in found for cases in case_sets(each).values() for it in cases
-    ]
+    tokens = {corpus: load(installation, corpus)[0] for corpus in corpora(arguments.corpora)}
+    decisions = [decision for _, decision in cases_of(tokens)]
     async with (
         Engine.start(settings) as engine,
         httpx.AsyncClient(base_url=url, timeout=600, trust_env=False) as http,
@@ -165,7 +157,7 @@ async def run(
             user = await tenants.authenticate(engine.database, token)
             return Tenant(server, user, Client(http, token, str(user.id)))
 
-        sources = [await tenant_of(token) for token in tokens]
+        sources = [await tenant_of(token) for token in tokens.values()]
         saved = installation.data_dir / "large.token"
         if not saved.exists():
             briefs = [replace(brief_of(it), as_of=None) for it in decisions]

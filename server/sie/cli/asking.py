@@ -18,6 +18,7 @@ mutation ($input: DecisionContextInput!) {
     contextSnippets { source text metadata }
   }
 }"""
+_HYPHENATED = {"TRADE_OFFS": "Trade-offs", "SECOND_ORDER_EFFECTS": "Second-order effects"}
 
 
 def ask(
@@ -63,6 +64,4 @@ def _lines(question: dict[str, Any]) -> list[tuple[str, str]]:
 
 
 def _heading(category: str) -> str:
-    """The first words of two categories are hyphenated: TRADE_OFFS and SECOND_ORDER_EFFECTS."""
-    is_compound = category.startswith(("TRADE", "SECOND"))
-    return category.replace("_", "-", int(is_compound)).replace("_", " ").capitalize()
+    return _HYPHENATED.get(category) or category.replace("_", " ").capitalize()

@@ -31,7 +31,12 @@ FROM decisions d
 WHERE {sql.DECISION_IN_SCOPE}
 """
 
-_PAGE = """
+_OPEN_WITH_RESPONDER = """
+d.status IN ('inquiry', 'evaluation') AND d.id IN (
+    SELECT decision_id FROM decision_collaborators WHERE user_id = {user} AND role = ANY({roles}))
+"""
+
+_PAGE = f"""
   AND (d.created_at, d.id) < ($3, $4)
   AND ($6::text IS NULL OR d.status = $6)
   AND NOT EXISTS (
@@ -48,18 +53,12 @@ _PAGE = """
   AND ($11::date IS NULL OR (d.created_at AT TIME ZONE 'UTC')::date >= $11)
   AND ($12::date IS NULL OR (d.created_at AT TIME ZONE 'UTC')::date <= $12)
   AND ($13::text IS NULL OR d.external_ref = $13)
-  AND ($14::uuid IS NULL OR d.status IN ('inquiry', 'evaluation') AND EXISTS (
-      SELECT FROM decision_collaborators
-      WHERE decision_id = d.id AND user_id = $14 AND role = ANY($15)))
+  AND ($14::uuid IS NULL OR {_OPEN_WITH_RESPONDER.format(user="$14", roles="$15")})
 ORDER BY d.created_at DESC, d.id DESC
 LIMIT $5
 """
 
-_RESPONDED_TO_BY = """
-  AND d.status IN ('inquiry', 'evaluation') AND d.id IN (
-      SELECT decision_id FROM decision_collaborators WHERE user_id = $3 AND role = ANY($4))
-ORDER BY d.id
-"""
+_RESPONDED_TO_BY = f"AND {_OPEN_WITH_RESPONDER.format(user='$3', roles='$4')} ORDER BY d.id"
 
 
 async def _select(

@@ -50,13 +50,17 @@ class Claim:
     answer: str
     year: int
 
+    @property
+    def exchange(self) -> str:
+        return f"{self.ask} {self.answer}"
+
     @cached_property
     def text(self) -> str:
         """A terse answer, such as "12 weeks", or a date, takes its subject from the question."""
-        is_terse = len(term_set(self.answer) - EMPTY) < MIN_OWN_TERMS
         if has("deadline", self.ask) and not self.names - term_set(self.answer.split()[0]) - EMPTY:
             return self.ask
-        return f"{self.ask} {self.answer}" if is_terse else self.answer
+        is_terse = len(term_set(self.answer) - EMPTY) < MIN_OWN_TERMS
+        return self.exchange if is_terse else self.answer
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -80,7 +84,7 @@ class Claim:
     @cached_property
     def last_year(self) -> int | None:
         """Where the claim is only about a year or two, later news does not touch it."""
-        said = f"{self.ask} {self.answer}"
+        said = self.exchange
         years = [int(year) for year in YEAR.findall(said) if int(year) >= self.year]
         years += [
             self.year + ahead for ahead, it in enumerate(_THIS_AND_NEXT) if it in said.lower()
@@ -108,11 +112,9 @@ class Claim:
     @cached_property
     def relied_on(self) -> frozenset[str]:
         """The terms of what must go on. A deadline, or a plan to end something, has none."""
-        plans = (it for it in CUES["to_end"].finditer(f"{self.ask} {self.answer}"))
         is_planned = not has("denial", self.answer) or has("to_end", self.ask)
-        if self.is_deadline or (any(plans) and is_planned):
-            return frozenset()
-        return self.terms
+        ends_something = is_planned and has("to_end", self.exchange)
+        return frozenset() if self.is_deadline or ends_something else self.terms
 
     @cached_property
     def is_deadline(self) -> bool:
@@ -123,7 +125,7 @@ class Claim:
         return term_set(" ".join(it for it in self.answer.split() if not it.islower()))
 
     def rests_on(self, thing: Sequence[str], rarity: Mapping[str, float], overlap: float) -> bool:
-        """Its last word says what it is: a cache for Bazel is not Bazel. A full name may follow."""
+        """The last word says what a thing is, unless a full name follows it."""
         is_full_name = len(thing) > 1 and thing[-1].istitle() and thing[-2].istitle()
         heads = term_set(" ".join(thing[-3:] if is_full_name else thing[-1:]))
         shared = term_set(" ".join(thing)) & self.relied_on
@@ -131,9 +133,8 @@ class Claim:
         is_plain = len(shared) > 1 or not shared.isdisjoint(self.names) or overlap >= LEAST_OVERLAP
         # What bears a rare name is likely to be part of it.
         is_part = any(rarity.get(term, 0) >= _VERY_RARE for term in shared & self.names)
-        return (is_part or not heads.isdisjoint(shared)) and weight >= (
-            _RARE if is_plain else _VERY_RARE
-        )
+        is_named = is_part or not heads.isdisjoint(shared)
+        return is_named and weight >= (_RARE if is_plain else _VERY_RARE)
 
     def bound_on(self, figure: Quantity) -> str | None:
         lead = self.answer[max(0, figure.start - _BOUND_REACH) : figure.start]

@@ -46,8 +46,11 @@ def may_be_in(
     claim: Claim, said: Set[str], rarity: Mapping[str, float], wanted: Sequence[Clash]
 ) -> bool:
     """A quick test of a passage's terms, before any of its sentences is read."""
-    may_end = Clash.REVERSAL in wanted and not claim.relied_on.isdisjoint(said)
-    return may_end or claim.overlap(said, rarity) >= LEAST_OVERLAP
+    return _may_end(claim, said, wanted) or claim.overlap(said, rarity) >= LEAST_OVERLAP
+
+
+def _may_end(claim: Claim, said: Set[str], wanted: Sequence[Clash]) -> bool:
+    return Clash.REVERSAL in wanted and not claim.relied_on.isdisjoint(said)
 
 
 def between(
@@ -60,7 +63,7 @@ def between(
 ) -> Conflict | None:
     """`heading` says what a figure is of, where a list item or table row does not."""
     said = term_set(sentence)
-    if Clash.REVERSAL in wanted and not claim.relied_on.isdisjoint(said):
+    if _may_end(claim, said, wanted):
         overlap = claim.overlap(said, rarity)
         if any(claim.rests_on(it, rarity, overlap) for it in endings.ended(_certain(sentence))):
             return Conflict(Clash.REVERSAL, _PLAIN_ENDING)
@@ -71,7 +74,7 @@ def between(
         meant = f"{heading} {sentence}".strip() if is_terse_figure else sentence
         overlap = claim.overlap(term_set(meant), rarity)
         if clash in wanted and overlap >= LEAST_OVERLAP:
-            wordings = embedder.many([claim.text, f"{claim.ask} {claim.answer}"])
+            wordings = embedder.many([claim.text, claim.exchange])
             likeness = float((wordings @ embedder.one(meant)).max())
             if likeness >= _LEAST_LIKENESS and likeness + overlap >= _SAME_SUBJECT[clash]:
                 return Conflict(clash, likeness + overlap, ours, theirs)
@@ -113,7 +116,7 @@ def _are_alike(claim: Claim, ours: Quantity, theirs: Quantity) -> bool:
         is_one_unit |= theirs.unit == ours.unit.partition("/")[0]
     elif ours.measure is Measure.COUNT:
         # "8 patch releases" are not the "4 releases" that someone spoke of.
-        is_one_unit &= term_set(theirs.text) <= term_set(f"{claim.ask} {claim.answer}") | EMPTY
+        is_one_unit &= term_set(theirs.text) <= term_set(claim.exchange) | EMPTY
     low, high = sorted((ours.magnitude, theirs.magnitude))
     return is_one_unit and (ours.measure is Measure.SHARE or high <= _MAX_RATIO * low)
 

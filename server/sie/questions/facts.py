@@ -34,9 +34,7 @@ def gather(brief: Brief, evidence: Evidence) -> list[Fact]:
         name for name, _ in omitted_subjects(brief.text, passages) if " " in name and name.islower()
     ]
     return [
-        replace(fact, slots={**fact.slots, **gap})
-        if (gap := _subject(fact.finding, subjects))
-        else fact
+        replace(fact, slots={**fact.slots, **_subject(fact.finding, subjects)})
         for fact in _latest_wording(sorted(scored, key=lambda each: -each.relevance))
     ]
 

@@ -74,7 +74,7 @@ async def retire(tx: Transaction, decision_id: UUID) -> None:
 async def of_decisions(
     tx: Transaction, decision_ids: Sequence[UUID], *, with_snippets: bool = True
 ) -> list[Question]:
-    """The snippets are nine tenths of a question's size."""
+    """The snippets are most of a question's size. Left out, they read as none."""
     sql = _CURRENT.format(more=", context_snippets" if with_snippets else "")
     return await tx.all(Question, sql, decision_ids)
 
