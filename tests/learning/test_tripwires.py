@@ -56,6 +56,15 @@ async def test_a_new_document_raises_one_cited_question_for_the_owner(tenant, ad
     ]
 
 
+async def test_a_row_is_quoted_with_its_header(tenant, admin, approved):
+    table = "| Supplier | Lead time |\n| --- | --- |\n| Quillmoor delivers coating | 14 weeks |"
+    await admin.upload("suppliers.md", f"# Suppliers\n\n{table}")
+    (alert,) = await alerts(tenant)
+    assert alert["premise"].endswith(
+        ", in a table of Supplier | Lead time: “Quillmoor delivers coating | 14 weeks”"
+    )
+
+
 async def test_old_agreeing_and_other_tenants_documents_raise_nothing(
     tenant, other_tenant, approved
 ):

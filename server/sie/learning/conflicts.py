@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain
 
 from sie.learning import endings
 from sie.learning.claims import BOUNDS, CUES, EMPTY, LEAST_OVERLAP, MIN_OWN_TERMS, YEAR, Claim, has
@@ -62,14 +63,16 @@ def between(
     heading: str = "",
 ) -> Conflict | None:
     """`heading` says what a figure is of, where a list item or table row does not."""
-    said = term_set(sentence)
+    if "?" in sentence:
+        return None
+    said, news = term_set(sentence), _news(claim, sentence)
     if _may_end(claim, said, wanted):
         overlap = claim.overlap(said, rarity)
-        if any(claim.rests_on(it, rarity, overlap) for it in endings.ended(_certain(sentence))):
+        if any(claim.rests_on(it, rarity, overlap) for it in endings.ended(news)):
             return Conflict(Clash.REVERSAL, _PLAIN_ENDING)
-    if claim.overlap(said | term_set(heading), rarity) < LEAST_OVERLAP or "?" in sentence:
+    if claim.overlap(said | term_set(heading), rarity) < LEAST_OVERLAP:
         return None
-    for clash, ours, theirs in _clashes(claim, sentence):
+    for clash, ours, theirs in chain(_rules(claim, sentence), _clashes(claim, news)):
         is_terse_figure = clash is Clash.FIGURE and len(said) <= _TERSE_TERMS
         meant = f"{heading} {sentence}".strip() if is_terse_figure else sentence
         overlap = claim.overlap(term_set(meant), rarity)
@@ -81,32 +84,34 @@ def between(
     return None
 
 
-def _clashes(claim: Claim, sentence: str) -> Iterator[tuple[Clash, str, str]]:
+def _rules(claim: Claim, sentence: str) -> Iterator[tuple[Clash, str, str]]:
+    """A rule holds whenever it was made, and however conditional it is."""
     answer = claim.answer
     if has("prohibition", sentence) and not (has("denial", answer) or has("compliance", answer)):
         yield Clash.RULE, "", ""
-    sentence = _certain(sentence)
-    if _is_of_another_year(claim, sentence):
-        return
+
+
+def _clashes(claim: Claim, sentence: str) -> Iterator[tuple[Clash, str, str]]:
     pairs = [(a, b) for a in claim.figures for b in quantities(sentence) if _are_alike(claim, a, b)]
     differing = [(a, b) for a, b in pairs if not _agrees(claim, a, b)]
     # A sentence that also has the person's own figure bears it out, or tells of its change.
     is_moved = has("rise", sentence) or has("fall", sentence)
     if differing and (differing == pairs or (is_moved and differing[-1] == pairs[-1])):
         yield Clash.FIGURE, differing[-1][0].text, differing[-1][1].text
-    elif dates := _differing_dates(answer, sentence):
+    elif dates := _differing_dates(claim.answer, sentence):
         yield Clash.DATE, *dates
     elif _is_reversed(claim, sentence):
         yield Clash.REVERSAL, "", ""
 
 
-def _certain(sentence: str) -> str:
-    """Only the clause that guesses is set aside."""
-    return "; ".join(it for it in _CLAUSE_BREAK.split(sentence) if not has("unsure", it))
+def _news(claim: Claim, sentence: str) -> str:
+    """Without the clauses that guess. A sentence about another year has none."""
+    certain = "; ".join(it for it in _CLAUSE_BREAK.split(sentence) if not has("unsure", it))
+    return "" if _is_of_another_year(claim, certain) else certain
 
 
 def _is_of_another_year(claim: Claim, sentence: str) -> bool:
-    years = [int(year) for year in YEAR.findall(sentence)]
+    years = [int(year) for year in YEAR.findall(CUES["origin"].sub("", sentence))]
     return bool(years) and (max(years) < claim.year - 1 or min(years) > (claim.last_year or 9999))
 
 

@@ -19,6 +19,16 @@ _QUOTABLE = (Form.SENTENCE, Form.ITEM, Form.CELL, Form.ROW)
 _BARE_TERMS = 3
 
 
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A sentence, list item or table row."""
+
+    quote: str
+    heading: str
+    table_header: str
+    snippet: Snippet
+
+
 @dataclass(frozen=True)
 class Passage:
     snippet: Snippet
@@ -28,7 +38,7 @@ class Passage:
         return frozenset(terms(f"{self.snippet.section} {self.snippet.text}"))
 
     @cached_property
-    def sentences(self) -> list[tuple[str, str, Snippet]]:
+    def lines(self) -> list[Line]:
         """An item comes with its heading, and a row with its table's header too."""
         text = self.snippet.text
         listed = [it for it in statements(text) if it.form in _QUOTABLE]
@@ -36,11 +46,12 @@ class Passage:
         for it in listed:
             start, end = _with_lead(it, listed)
             quote = it.text.strip("| ") if it.form is Form.ROW else plain(text[start:end])
-            header = it.lead if it.form is Form.ROW else ""
+            header = it.lead.strip("| ") if it.form is Form.ROW else ""
             above = it.headings[-1] if it.headings else section
             heading = "" if it.form is Form.SENTENCE else f"{above} {header}"
             if len(quote) <= MAX_QUOTE_CHARS and not ADDRESS.search(quote):
-                found.append((quote, heading, replace(self.snippet, quote_span=(start, end))))
+                snippet = replace(self.snippet, quote_span=(start, end))
+                found.append(Line(quote, heading, header, snippet))
         return found
 
 
@@ -54,12 +65,16 @@ def _with_lead(it: Statement, passage: Sequence[Statement]) -> tuple[int, int]:
 @dataclass(frozen=True, slots=True)
 class Objection:
     conflict: Conflict
-    quote: str
-    snippet: Snippet
+    line: Line
+
+    @property
+    def snippet(self) -> Snippet:
+        return self.line.snippet
 
     @property
     def premise(self) -> str:
-        return f"{premises.citation(self.snippet.source)}: {premises.quoted(self.quote)}"
+        where = premises.citation(self.snippet.source, self.line.table_header)
+        return f"{where}: {premises.quoted(self.line.quote)}"
 
     def ask(self, patterns: Mapping[str, str]) -> str:
         it = self.conflict
@@ -79,10 +94,13 @@ def objections(
         for passage in passages:
             if not conflicts.may_be_in(claim, passage.terms, rarity, wanted):
                 continue
-            for quote, heading, snippet in passage.sentences:
-                if claim.is_touched_by(snippet.source.date, f"{snippet.source.title} {quote}") and (
-                    conflict := conflicts.between(claim, quote, rarity, embedder, wanted, heading)
+            source = passage.snippet.source
+            for it in passage.lines:
+                if not claim.is_touched_by(source.date, f"{source.title} {it.quote}"):
+                    continue
+                if clash := conflicts.between(
+                    claim, it.quote, rarity, embedder, wanted, it.heading
                 ):
-                    yield Objection(conflict, quote, snippet)
+                    yield Objection(clash, it)
 
     return sorted(found(), key=lambda it: -it.conflict.strength)

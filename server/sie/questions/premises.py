@@ -12,11 +12,9 @@ _MAX_NAME_CHARS = 70
 
 def premise(fact: Fact, kind: str) -> str:
     finding = fact.finding
-    where = citation(fact.hit.snippet.source)
+    where = citation(fact.hit.snippet.source, finding.table_header)
     if kind == Kind.OPEN_ACTION:
         where += ", an action with no closure recorded there"
-    elif finding.table_header:
-        where += f", in a table of {_short(finding.table_header)}"
     elif finding.row_name:
         where += f", in a note on {_short(finding.row_name)}"
     elif finding.is_opinion:
@@ -28,8 +26,9 @@ def quoted(words: str) -> str:
     return "“{}”".format(words.replace("“", "‘").replace("”", "’"))
 
 
-def citation(source: Source) -> str:
-    return f"{_short(source.title)} ({spoken_date(source.date) if source.date else 'undated'})"
+def citation(source: Source, table_header: str = "") -> str:
+    where = f"{_short(source.title)} ({spoken_date(source.date) if source.date else 'undated'})"
+    return f"{where}, in a table of {_short(table_header)}" if table_header else where
 
 
 def snippets(fact: Fact) -> tuple[Snippet, ...]:

@@ -81,7 +81,7 @@ class Critic:
         )
         # They answered with the premise before them, so its figure is no news.
         seen = question.premise or ""
-        return next((it for it in found if not holds(seen, it.quote)), None)
+        return next((it for it in found if not holds(seen, it.line.quote)), None)
 
     async def _offer(
         self, decision: Decision, question: Question, judgment: Judgment, objection: Objection
