@@ -4,16 +4,18 @@ python -m benchmarks.tripwires CORPORA [--held-out] [--show]
 """
 
 import argparse
+import asyncio
 import csv
 import json
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
+import asyncpg
 import httpx
 
 from benchmarks.corpora import OWN_CASES, corpora
+from sie.services.watching import DOCUMENT_JOB
 from tests.support.client import (
     APPROVE,
     CAPTURE,
@@ -29,8 +31,14 @@ from tests.support.process import Installation, graphql
 ALERTS = """{ challengedAssumptions(first: 100) {
     decisionId tripwires { id isOpen premise ask contextSnippets { metadata } } } }"""
 REAFFIRM = 'mutation ($id: ID!) { reaffirmDecision(tripwireId: $id, note: "Seen.") { id } }'
-# Long enough for the job that a loaded document queues.
-SETTLING_SECONDS = 0.3
+IS_CHECKING = "SELECT EXISTS (SELECT FROM pgqueuer WHERE entrypoint = $1)"
+
+
+async def until_checked(database_url: str) -> None:
+    connection = await asyncpg.connect(database_url)
+    while await connection.fetchval(IS_CHECKING, DOCUMENT_JOB):  # noqa: ASYNC110
+        await asyncio.sleep(0.02)
+    await connection.close()
 
 
 def approve(client: httpx.Client, case: dict) -> str:
@@ -51,7 +59,9 @@ def approve(client: httpx.Client, case: dict) -> str:
     return decision.id
 
 
-def replay(client: httpx.Client, corpus: Path, cases: list[dict]) -> list[tuple[dict, dict]]:
+def replay(
+    client: httpx.Client, corpus: Path, cases: list[dict], database_url: str
+) -> list[tuple[dict, dict]]:
     """A document dated before a decision raises nothing on it, so all are approved first.
 
     Every alert is reaffirmed at once, so that none holds back a later one.
@@ -64,7 +74,7 @@ def replay(client: httpx.Client, corpus: Path, cases: list[dict]) -> list[tuple[
         labels = {name: row[name] for name in ("date", "title", "document_type") if row[name]}
         upload = {"file": (row["path"], (corpus / row["path"]).read_bytes())}
         client.post("/documents", data=labels, files=upload).raise_for_status()
-        time.sleep(SETTLING_SECONDS * (10 if row is rows[-1] else 1))
+        asyncio.run(until_checked(database_url))
         for assumption in graphql(client, ALERTS)["challengedAssumptions"]:
             alert = assumption["tripwires"][-1]
             alerts.append((by_decision[assumption["decisionId"]], alert))
@@ -91,11 +101,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         installation = Installation(Path(scratch))
         with installation.serving() as server:
+            database_url = installation.run("db", "url").stdout.strip()
             for corpus in corpora(arguments.corpora):
+                own = [it for it in cases if it["corpus"] == corpus.name]
                 with server.client(installation.new_tenant(corpus.name)["token"]) as client:
-                    alerts = replay(
-                        client, corpus, [it for it in cases if it["corpus"] == corpus.name]
-                    )
+                    alerts = replay(client, corpus, own, database_url)
                 for case, alert in alerts:
                     path = alert["contextSnippets"][0]["metadata"]["path"]
                     is_listed = any(it["path"] == path for it in case["worth_reading"])

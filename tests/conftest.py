@@ -8,6 +8,7 @@ from hypothesis import is_hypothesis_test
 from hypothesis import settings as hypothesis_settings
 
 from sie.demo import loading
+from sie.llm import contradictions
 from sie.llm.chat import Chat
 from sie.llm.cognee import Cognee
 from sie.services.documents import DocumentService
@@ -32,7 +33,13 @@ async def settings(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-async def server(settings):
+def contradiction_model(settings):
+    """Fetched first, or a slow download would time out whichever test needed it."""
+    return contradictions.fetch(settings.contradiction_model, settings.model_cache_dir)
+
+
+@pytest.fixture(scope="session")
+async def server(settings, contradiction_model):
     async with serving(settings) as running:
         yield running
 

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, model_vali
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
+OFF = "off"
 
 
 def _default_data_dir() -> Path:
@@ -64,6 +65,7 @@ class Settings(BaseSettings):
 
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     embedding_model_file: str = "onnx/model_quantized.onnx"
+    contradiction_model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     model_cache_dir: Path = Field(default_factory=lambda: user_cache_path("sie") / "models")
 
     llm_model: Annotated[str, AfterValidator(_model)] | None = None

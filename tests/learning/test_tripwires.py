@@ -2,9 +2,12 @@ import pytest
 
 from tests.support.client import DELETE, SUPERSEDE
 from tests.support.samples import today
+from tests.support.server import eventually
 
 ASSUMED = "Quillmoor delivers coating within 6 weeks."
 NEWS = "# Supplier notice\n\nQuillmoor now delivers coating in 14 weeks, after a fire at its plant."
+PACKING = "Yes, the pump kit ships in two boxes."
+PACKING_NEWS = "The pump kit now ships in a single box."
 RULE = "# Hiring policy\n\nWe must not hire contractors for coating work. The canteen opens at 8."
 OPEN = """{ challengedAssumptions { ask judgment { userResponse }
     tripwires { id cause premise ask isOpen owner { id } contextSnippets { text } } } }"""
@@ -63,6 +66,46 @@ async def test_a_row_is_quoted_with_its_header(tenant, admin, approved):
     assert alert["premise"].endswith(
         ", in a table of Supplier | Lead time: “Quillmoor delivers coating | 14 weeks”"
     )
+
+
+async def approve_assuming(admin, answer):
+    decision = await admin.open_decision()
+    await admin.answer(decision.question("ASSUMPTIONS"), answer)
+    await admin.approve(decision)
+
+
+@pytest.mark.parametrize(
+    ("news", "is_raised"),
+    [
+        (PACKING_NEWS, True),
+        ("The pump kit now has a printed manual in each of its two boxes.", False),
+        ("A single box is the cheapest way to ship a pump kit.", False),
+        ("Should the pump kit now ship in a single box?", False),
+    ],
+)
+async def test_a_change_that_no_rule_knows_is_weighed_by_the_model(tenant, admin, news, is_raised):
+    await approve_assuming(admin, PACKING)
+    await admin.upload("packing.md", f"# Packing\n\n{news}")
+    quotes = [it["premise"].partition(": ")[2] for it in await alerts(tenant)]
+    assert quotes == [f"“{news}”"] * is_raised
+
+
+async def test_with_the_model_off_only_rules_raise_alerts(tenant, admin, approved, configure):
+    configure(contradiction_model="off")
+    await approve_assuming(admin, PACKING)
+    await admin.upload("both.md", f"{NEWS}\n\n{PACKING_NEWS}")
+    assert ["14 weeks" in it["ask"] for it in await alerts(tenant)] == [True]
+
+
+async def test_a_missing_model_delays_only_its_own_alerts(
+    tenant, admin, approved, configure, contradiction_model, tmp_path
+):
+    configure(contradiction_model=str(tmp_path / "absent"))
+    await approve_assuming(admin, PACKING)
+    await admin.upload("both.md", f"{NEWS}\n\n{PACKING_NEWS}")
+    assert len(await eventually(lambda: admin.query(OPEN))) == 1
+    configure(contradiction_model=str(contradiction_model))
+    assert len(await alerts(tenant)) == 2
 
 
 async def test_old_agreeing_and_other_tenants_documents_raise_nothing(

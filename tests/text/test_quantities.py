@@ -12,6 +12,11 @@ from sie.text.quantities import Measure, periods, quantities
     [
         ("$1.8 million", 1_800_000, Measure.MONEY, "$"),
         ("€90k a year", 90_000, Measure.MONEY, "€/year"),
+        ("$40 an hour", 40, Measure.MONEY, "$/hour"),
+        ("$5k monthly", 5000, Measure.MONEY, "$/month"),
+        ("$5k/mo", 5000, Measure.MONEY, "$/month"),
+        ("£3m annually", 3_000_000, Measure.MONEY, "£/year"),
+        ("900 euros per annum", 900, Measure.MONEY, "€/year"),
         ("32.9%", 32.9, Measure.SHARE, "%"),
         ("three weeks", 3, Measure.DURATION, "week"),
         ("200,000 coated parts a week", 200_000, Measure.COUNT, "part/week"),

@@ -8,6 +8,7 @@ from datetime import date
 from functools import cached_property
 
 from sie.evidence.cues import compile_cue
+from sie.llm.embeddings import Embedder
 from sie.text import wording
 from sie.text.quantities import Quantity, quantities
 from sie.text.terms import term_set
@@ -19,6 +20,7 @@ _ASKED_UNIT = re.compile(r"\bhow many (?:\w+ )??([a-z]+s|people|staff)\b", re.IG
 _BARE_NUMBER = re.compile(
     r"(?<![\w$€£.,])(?!(?:19|20)\d\d\b)\d[\d,]*\b(?![.,]\d|%)|^[A-Z][a-z]+(?=\W*$| (?:a|per) )"
 )
+_ASSENT = re.compile(r"^(?:yes|no|none|not really)[,.] ", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[.,;] ")
 _RATE = re.compile(r" (?:a|per) \w+")
 _FRACTION = re.compile(rf"\b({'|'.join(_RULES['fractions'])}) of\b", re.IGNORECASE)
@@ -36,12 +38,14 @@ def has(cue: str, text: str) -> bool:
     return CUES[cue].search(text) is not None
 
 
-def _overlap(terms: Set[str], said: Set[str], rarity: Mapping[str, float]) -> float:
-    shared = terms & said
-    if len(shared) < min(2, len(terms) - 1):
-        return 0
+def share(terms: Set[str], said: Set[str], rarity: Mapping[str, float]) -> float:
+    """How much of these terms is said, by their rarity."""
     whole = math.fsum(rarity.get(term, 0) for term in terms)
-    return math.fsum(rarity.get(term, 0) for term in shared) / (whole or 1)
+    return math.fsum(rarity.get(term, 0) for term in terms & said) / (whole or 1)
+
+
+def _overlap(terms: Set[str], said: Set[str], rarity: Mapping[str, float]) -> float:
+    return share(terms, said, rarity) if len(terms & said) >= min(2, len(terms) - 1) else 0
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,11 @@ class Claim:
         return self.exchange if is_terse else self.answer
 
     @cached_property
+    def statement(self) -> str:
+        """What would be contradicted. A "Yes" or "No" before it only misleads."""
+        return _ASSENT.sub("", self.answer) if self.text == self.answer else self.exchange
+
+    @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(term for term in term_set(self.text) - EMPTY if not term[0].isdigit())
 
@@ -71,9 +80,9 @@ class Claim:
         """A bare number is of what the question counts."""
         unit, number = _ASKED_UNIT.search(self.ask), _BARE_NUMBER.search(self.answer)
         stated = quantities(self.answer) + [
-            replace(share, text=it[1], start=it.start())
+            replace(part, text=it[1], start=it.start())
             for it in _FRACTION.finditer(self.answer)
-            for share in quantities(_RULES["fractions"][it[1].lower()])
+            for part in quantities(_RULES["fractions"][it[1].lower()])
         ]
         if unit and number and all(it.start != number.start() for it in stated):
             rate = _RATE.match(self.answer, number.end())
@@ -102,6 +111,9 @@ class Claim:
     def overlap(self, said: Set[str], rarity: Mapping[str, float]) -> float:
         """A term that no document has is the person's own wording, and does not count."""
         return max(_overlap(part, said, rarity) for part in self._parts)
+
+    def likeness(self, sentence: str, embedder: Embedder) -> float:
+        return float((embedder.many([self.text, self.exchange]) @ embedder.one(sentence)).max())
 
     @cached_property
     def _parts(self) -> list[frozenset[str]]:

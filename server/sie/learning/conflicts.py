@@ -77,11 +77,20 @@ def between(
         meant = f"{heading} {sentence}".strip() if is_terse_figure else sentence
         overlap = claim.overlap(term_set(meant), rarity)
         if clash in wanted and overlap >= LEAST_OVERLAP:
-            wordings = embedder.many([claim.text, claim.exchange])
-            likeness = float((wordings @ embedder.one(meant)).max())
+            likeness = claim.likeness(meant, embedder)
             if likeness >= _LEAST_LIKENESS and likeness + overlap >= _SAME_SUBJECT[clash]:
                 return Conflict(clash, likeness + overlap, ours, theirs)
     return None
+
+
+def tells_of_change(claim: Claim, sentence: str) -> bool:
+    """Of any change, or of a figure like the claim's and other than it."""
+    news = "" if "?" in sentence else _news(claim, sentence)
+    return (
+        any(has(cue, news) for cue in ("change", "ending", "delay", "rise", "fall"))
+        or bool(endings.ended(news))
+        or any(not _agrees(claim, *pair) for pair in _like_figures(claim, news))
+    )
 
 
 def _rules(claim: Claim, sentence: str) -> Iterator[tuple[Clash, str, str]]:
@@ -92,7 +101,7 @@ def _rules(claim: Claim, sentence: str) -> Iterator[tuple[Clash, str, str]]:
 
 
 def _clashes(claim: Claim, sentence: str) -> Iterator[tuple[Clash, str, str]]:
-    pairs = [(a, b) for a in claim.figures for b in quantities(sentence) if _are_alike(claim, a, b)]
+    pairs = _like_figures(claim, sentence)
     differing = [(a, b) for a, b in pairs if not _agrees(claim, a, b)]
     # A sentence that also has the person's own figure bears it out, or tells of its change.
     is_moved = has("rise", sentence) or has("fall", sentence)
@@ -113,6 +122,10 @@ def _news(claim: Claim, sentence: str) -> str:
 def _is_of_another_year(claim: Claim, sentence: str) -> bool:
     years = [int(year) for year in YEAR.findall(CUES["origin"].sub("", sentence))]
     return bool(years) and (max(years) < claim.year - 1 or min(years) > (claim.last_year or 9999))
+
+
+def _like_figures(claim: Claim, sentence: str) -> list[tuple[Quantity, Quantity]]:
+    return [(a, b) for a in claim.figures for b in quantities(sentence) if _are_alike(claim, a, b)]
 
 
 def _are_alike(claim: Claim, ours: Quantity, theirs: Quantity) -> bool:

@@ -1,6 +1,6 @@
 """Searching passages for the one sentence that cuts hardest against a claim."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -32,6 +32,8 @@ class Line:
 @dataclass(frozen=True)
 class Passage:
     snippet: Snippet
+    known: str = ""
+    """Text that is no news, such as the document's last version."""
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -49,7 +51,8 @@ class Passage:
             header = it.lead.strip("| ") if it.form is Form.ROW else ""
             above = it.headings[-1] if it.headings else section
             heading = "" if it.form is Form.SENTENCE else f"{above} {header}"
-            if len(quote) <= MAX_QUOTE_CHARS and not ADDRESS.search(quote):
+            is_quotable = len(quote) <= MAX_QUOTE_CHARS and not ADDRESS.search(quote)
+            if is_quotable and text[start:end] not in self.known:
                 snippet = replace(self.snippet, quote_span=(start, end))
                 found.append(Line(quote, heading, header, snippet))
         return found
@@ -89,18 +92,18 @@ def objections(
     wanted: Sequence[Clash],
 ) -> list[Objection]:
     """The strongest first."""
+    likely = (it for it in passages if conflicts.may_be_in(claim, it.terms, rarity, wanted))
+    found = (
+        Objection(conflict, it)
+        for it in lines_touching(claim, likely)
+        if (conflict := conflicts.between(claim, it.quote, rarity, embedder, wanted, it.heading))
+    )
+    return sorted(found, key=lambda it: -it.conflict.strength)
 
-    def found() -> Iterator[Objection]:
-        for passage in passages:
-            if not conflicts.may_be_in(claim, passage.terms, rarity, wanted):
-                continue
-            source = passage.snippet.source
-            for it in passage.lines:
-                if not claim.is_touched_by(source.date, f"{source.title} {it.quote}"):
-                    continue
-                if clash := conflicts.between(
-                    claim, it.quote, rarity, embedder, wanted, it.heading
-                ):
-                    yield Objection(clash, it)
 
-    return sorted(found(), key=lambda it: -it.conflict.strength)
+def lines_touching(claim: Claim, passages: Iterable[Passage]) -> Iterator[Line]:
+    for passage in passages:
+        source = passage.snippet.source
+        for line in passage.lines:
+            if claim.is_touched_by(source.date, f"{source.title} {line.quote}"):
+                yield line

@@ -1,8 +1,10 @@
 """Jobs that come back to an approved decision: a new document, a datum due, or its review date."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
 from uuid import UUID
+
+from anyio import to_thread
 
 from sie.access import policy
 from sie.access.model import DecisionScope
@@ -15,16 +17,20 @@ from sie.evidence import retrieval
 from sie.identity.model import User
 from sie.judgments import store as judgments
 from sie.judgments.model import Judgment
-from sie.learning import outcomes, reading, tripwires
+from sie.learning import outcomes, reading, suspicions, tripwires
 from sie.learning.claims import Claim
 from sie.learning.conflicts import Clash
-from sie.learning.reading import Passage
-from sie.learning.tripwires import Alarm, Cause
+from sie.learning.reading import Objection, Passage
+from sie.learning.suspicions import Suspicion
+from sie.learning.tripwires import Alarm, Cause, Watched
+from sie.llm import contradictions
 from sie.notifications.model import Kind
 from sie.services import dossier
 from sie.services.dossier import Dossier
 from sie.services.engine import Engine
 from sie.services.events import Event
+from sie.services.preparation import in_worker
+from sie.settings import OFF
 from sie.storage import jobs
 from sie.storage.database import Transaction
 from sie.text import wording
@@ -33,6 +39,7 @@ from sie.text.quantities import spoken_date
 DOCUMENT_JOB, DATES_JOB = "check_assumptions", "check_dates"
 _ASKS = wording.read("sie.learning", "wording.toml")["tripwire"]
 _CLASHES = (Clash.FIGURE, Clash.DATE, Clash.REVERSAL)
+_WEIGHING_SECONDS = 120
 _REVIEW_DUE = "decision.review_due"
 
 
@@ -54,28 +61,49 @@ async def check_document(engine: Engine, tenant_id: UUID, document_id: UUID) -> 
         watched = await tripwires.watched(tx, document.updated_at, document.date)
         if not watched:
             return
-        claims = [Claim(it.ask, it.answer, it.year) for it in watched]
-        passages = [Passage(it) for it in await retrieval.of_document(tx, document_id)]
+        claims = {it: Claim(it.ask, it.answer, it.year) for it in watched}
         earlier = await documents.text_of(tx, document_id, document.version - 1)
-        said = await engine.compute(lambda: {term for claim in claims for term in claim.terms})
+        snippets = await retrieval.of_document(tx, document_id)
+        passages = [Passage(it, earlier.text if earlier else "") for it in snippets]
+        said = await engine.compute(lambda: {term for it in claims.values() for term in it.terms})
         rarity = await retrieval.rarity(tx, said)
 
-    def alarms() -> Iterator[tuple[tripwires.Watched, Alarm]]:
-        for assumption, claim in zip(watched, claims, strict=True):
-            for it in reading.objections(claim, passages, rarity, engine.embedder, _CLASHES):
-                start, end = it.snippet.quote_span or (0, 0)
-                # What the document's last version said too is no news.
-                if not (earlier and it.snippet.text[start:end] in earlier.text):
-                    yield (
-                        assumption,
-                        Alarm(Cause.DOCUMENT, it.premise, it.ask(_ASKS), (it.snippet,)),
-                    )
-                    break
+    # The rules' alerts go out first, so that they do not depend on the model being there.
+    ruled: dict[Watched, Objection] = {}
+    suspected: dict[Watched, list[Suspicion]] = {}
 
-    for assumption, alarm in await engine.compute(lambda: list(alarms())):
-        async with engine.database.writing(tenant_id) as tx:
-            if case := await _approved(tx, assumption.decision_id):
-                await _raise(engine, tx, case, assumption.judgment_id, alarm, document.domain)
+    def read() -> None:
+        for it, claim in claims.items():
+            if found := reading.objections(claim, passages, rarity, engine.embedder, _CLASHES):
+                ruled[it] = found[0]
+            elif engine.settings.contradiction_model != OFF:
+                suspected[it] = suspicions.about(claim, passages, rarity, engine.embedder)
+
+    await engine.compute(read)
+    for assumption, objection in ruled.items():
+        await _alert(engine, tenant_id, assumption, objection, document.domain)
+    for assumption, doubts in suspected.items():
+        if doubts and (upheld := suspicions.upheld(doubts, await _log_odds(engine, doubts))):
+            await _alert(engine, tenant_id, assumption, upheld, document.domain)
+
+
+async def _log_odds(engine: Engine, doubts: Sequence[Suspicion]) -> list[float]:
+    """In a worker process, which gives the model's memory back once it is idle."""
+    model, cache_dir = engine.settings.contradiction_model, engine.settings.model_cache_dir
+    folder = await to_thread.run_sync(
+        contradictions.fetch, model, cache_dir, abandon_on_cancel=True
+    )
+    pairs = [it.pair for it in doubts]
+    return await in_worker(_WEIGHING_SECONDS, contradictions.log_odds, folder, pairs)
+
+
+async def _alert(
+    engine: Engine, tenant_id: UUID, assumption: Watched, it: Objection, domain: str | None
+) -> None:
+    alarm = Alarm(Cause.DOCUMENT, it.premise, it.ask(_ASKS), (it.snippet,))
+    async with engine.database.writing(tenant_id) as tx:
+        if case := await _approved(tx, assumption.decision_id):
+            await _raise(engine, tx, case, assumption.judgment_id, alarm, domain)
 
 
 async def check_dates(engine: Engine, tenant_id: UUID, decision_id: UUID) -> None:

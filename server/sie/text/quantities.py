@@ -21,6 +21,19 @@ _DAYS = {
     "quarter": 91,
     "year": 365,
 }
+_USUAL_UNITS = {
+    "mo": "month",
+    "hr": "hour",
+    "yr": "year",
+    "annum": "year",
+    "annual": "year",
+    "usd": "$",
+    "dollars": "$",
+    "eur": "€",
+    "euros": "€",
+    "gbp": "£",
+    "pounds": "£",
+}
 _NOT_COUNTED = STOP_WORDS | {"minutes", "hours", "days", "weeks", "months", "quarters", "years"}
 
 _DIGITS = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d+)?|\d{1,12}(?:\.\d{1,4})?"
@@ -37,7 +50,9 @@ _QUANTITY = re.compile(
       | (?(currency)\b|\ (?P<kind>[a-z][a-z-]+\ )??
           (?P<things>[a-z]{{2,}}[^\Wsui]s|gpus|people|staff)\b(?!\ ago))
     )
-    (?P<rate>(?:\s?/\s?|\ (?:per|a|each)\ )(?:{_TIME_UNIT}|person|unit|mo|yr)\b)?
+    (?: (?:\s?/\s?|\ (?:per|an?|each)\ )(?P<per>{_TIME_UNIT}|person|unit|mo|yr|hr|annum)\b
+      | (?(currency)\ (?P<how_often>{_TIME_UNIT}(?=ly\b)|annual(?=ly\b))ly|(?!))
+    )?
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -111,6 +126,10 @@ def spoken_date(day: date) -> str:
     return f"{day.day} {day:%b %Y}"
 
 
+def _usual(unit: str) -> str:
+    return _USUAL_UNITS.get(unit.lower(), unit)
+
+
 def _quantity(match: re.Match[str]) -> Quantity | None:
     number = match["number"].casefold()
     if number in _SPELLED:
@@ -120,7 +139,7 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
     else:
         return None
     if match["currency"] or match["coins"]:
-        measure, unit = Measure.MONEY, (match["currency"] or match["coins"]).strip("- ")
+        measure, unit = Measure.MONEY, _usual((match["currency"] or match["coins"]).strip("- "))
     elif match["share"]:
         measure, unit = Measure.SHARE, "%"
     elif match["time"]:
@@ -135,7 +154,7 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
         ):
             return None
         measure, unit = Measure.COUNT, stem(match["things"].lower())
-    if match["rate"]:
-        unit += "/" + re.split(r"[ /]", match["rate"])[-1]
+    if per := match["per"] or match["how_often"]:
+        unit += f"/{_usual(per)}"
     value *= _SCALES.get((match["scale"] or "").lower(), 1)
     return Quantity(match[0], value, measure, unit.lower(), match.start())
