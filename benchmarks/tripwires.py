@@ -48,7 +48,7 @@ def approve(client: httpx.Client, case: dict) -> str:
         "/graphql",
         json={"query": SET_DEFAULTS, "variables": {"type": case["id"], "questions": own}},
     )
-    described = {"title": f"Case {case['id']}", "decisionType": case["id"], "asOf": case["as_of"]}
+    described = {"title": case["decision"], "decisionType": case["id"], "asOf": case["as_of"]}
     (questions,) = graphql(client, GENERATE, input=described).values()
     decision = Decision(questions[0]["decisionId"], questions)
     for question in questions:

@@ -10,6 +10,7 @@ from sie.llm.embeddings import Embedder
 LEAD_TIME = "Quillmoor delivers coating within 6 weeks."
 GRANT = "The Harlow grant will keep funding the laboratory."
 OPENING = "The Leeds kiln opens by March 2031."
+SHARE = "Garden kits are 40% of revenue."
 CASES = [
     (LEAD_TIME, "Quillmoor now delivers coating in 14 weeks.", Clash.FIGURE),
     (LEAD_TIME, "Quillmoor coating delivery rose from 6 weeks to 3 months.", Clash.FIGURE),
@@ -19,6 +20,9 @@ CASES = [
     (LEAD_TIME, "The canteen closed for 14 weeks.", None),
     ("About 12 weeks", "Qualifying a second coating supplier takes 26 weeks.", Clash.FIGURE),
     ("About 25 weeks", "Qualifying a second coating supplier takes 26 weeks.", None),
+    (SHARE, "Garden kits made up 22% of revenue.", Clash.FIGURE),
+    (SHARE, "Revenue from garden kits grew 5%.", None),
+    ("The Leeds kiln is still open in May 2031.", "The Leeds kiln opens in June 2030.", None),
     (GRANT, "The Harlow grant for the laboratory has been cancelled.", Clash.REVERSAL),
     (GRANT, "The Harlow grant for the laboratory was not cancelled.", None),
     (GRANT, "The Harlow grant paid for a new laboratory bench.", None),

@@ -90,6 +90,16 @@ async def test_a_change_that_no_rule_knows_is_weighed_by_the_model(tenant, admin
     assert quotes == [f"“{news}”"] * is_raised
 
 
+async def test_the_model_overrules_an_ending_that_bears_the_answer_out(tenant, admin, configure):
+    await approve_assuming(admin, "Our dashboards stay on Larkspur.")
+    news = "We moved our dashboards from the deprecated server to Larkspur."
+    await admin.upload("move.md", f"# Dashboards\n\n{news}")
+    assert await alerts(tenant) == []
+    configure(contradiction_model="off")
+    await admin.upload("again.md", f"# Monitoring\n\n{news}")
+    assert len(await alerts(tenant)) == 1
+
+
 async def test_with_the_model_off_only_rules_raise_alerts(tenant, admin, approved, configure):
     configure(contradiction_model="off")
     await approve_assuming(admin, PACKING)

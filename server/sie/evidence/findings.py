@@ -125,6 +125,11 @@ def _fits(quote: str) -> bool:
     return len(quote) <= MAX_QUOTE_CHARS and "?" not in quote and not ADDRESS.search(quote)
 
 
+def is_spoken(title: str, line: str) -> bool:
+    """Whether minutes give it under a speaker's name."""
+    return bool(_MINUTES.search(title) and _SPEAKER.match(line))
+
+
 def _is_opinion(statement: Statement) -> bool:
     """A sentence in minutes is one person's view, unless it records a resolution."""
     return bool(

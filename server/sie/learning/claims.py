@@ -53,6 +53,8 @@ class Claim:
     ask: str
     answer: str
     year: int
+    title: str = ""
+    """The decision's, which often names what the answer takes as read."""
 
     @property
     def exchange(self) -> str:
@@ -74,6 +76,10 @@ class Claim:
     @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(term for term in term_set(self.text) - EMPTY if not term[0].isdigit())
+
+    @cached_property
+    def wider_terms(self) -> frozenset[str]:
+        return self.terms | (term_set(f"{self.title} {self.ask}") - EMPTY)
 
     @cached_property
     def figures(self) -> list[Quantity]:

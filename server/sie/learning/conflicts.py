@@ -125,7 +125,19 @@ def _is_of_another_year(claim: Claim, sentence: str) -> bool:
 
 
 def _like_figures(claim: Claim, sentence: str) -> list[tuple[Quantity, Quantity]]:
-    return [(a, b) for a in claim.figures for b in quantities(sentence) if _are_alike(claim, a, b)]
+    return [
+        (ours, theirs)
+        for ours in claim.figures
+        for theirs in quantities(sentence)
+        if _are_alike(claim, ours, theirs)
+        if has("growth", claim.exchange) or not _is_growth(theirs, sentence)
+    ]
+
+
+def _is_growth(figure: Quantity, sentence: str) -> bool:
+    before, after = sentence[: figure.start], sentence[figure.start + len(figure.text) :]
+    is_moved = has("growth_before", before) or has("growth_after", after)
+    return figure.measure is Measure.SHARE and is_moved
 
 
 def _are_alike(claim: Claim, ours: Quantity, theirs: Quantity) -> bool:

@@ -14,7 +14,7 @@ from sie.storage.database import Transaction
 
 # An assumption with an alert still open gets no second one.
 _WATCHED = """
-SELECT j.id AS judgment_id, d.id AS decision_id, q.ask, j.response_text AS answer,
+SELECT j.id AS judgment_id, d.id AS decision_id, d.title, q.ask, j.response_text AS answer,
     extract(year FROM coalesce(d.as_of, d.created_at::date))::integer AS year
 FROM decisions d, LATERAL (
     SELECT * FROM current_judgments WHERE decision_id = d.id AND deleted_at IS NULL
@@ -53,6 +53,7 @@ class Cause(StrEnum):
 class Watched:
     judgment_id: UUID
     decision_id: UUID
+    title: str
     ask: str
     answer: str
     year: int

@@ -61,39 +61,45 @@ async def check_document(engine: Engine, tenant_id: UUID, document_id: UUID) -> 
         watched = await tripwires.watched(tx, document.updated_at, document.date)
         if not watched:
             return
-        claims = {it: Claim(it.ask, it.answer, it.year) for it in watched}
+        claims = {it: Claim(it.ask, it.answer, it.year, it.title) for it in watched}
         earlier = await documents.text_of(tx, document_id, document.version - 1)
         snippets = await retrieval.of_document(tx, document_id)
         passages = [Passage(it, earlier.text if earlier else "") for it in snippets]
-        said = await engine.compute(lambda: {term for it in claims.values() for term in it.terms})
+        said = await engine.compute(
+            lambda: {term for it in claims.values() for term in it.wider_terms}
+        )
         rarity = await retrieval.rarity(tx, said)
 
-    # The rules' alerts go out first, so that they do not depend on the model being there.
-    ruled: dict[Watched, Objection] = {}
+    has_model = engine.settings.contradiction_model != OFF
+    certain: dict[Watched, Objection] = {}
     suspected: dict[Watched, list[Suspicion]] = {}
 
     def read() -> None:
         for it, claim in claims.items():
-            if found := reading.objections(claim, passages, rarity, engine.embedder, _CLASHES):
-                ruled[it] = found[0]
-            elif engine.settings.contradiction_model != OFF:
-                suspected[it] = suspicions.about(claim, passages, rarity, engine.embedder)
+            ruled = reading.objections(claim, passages, rarity, engine.embedder, _CLASHES)
+            if sure := [
+                o for o in ruled if not (has_model and suspicions.needs_weighing(claim, o))
+            ]:
+                certain[it] = sure[0]
+            elif has_model:
+                suspected[it] = suspicions.about(claim, ruled, passages, rarity, engine.embedder)
 
     await engine.compute(read)
-    for assumption, objection in ruled.items():
+    # These go out first, so that they do not wait for the model to be downloaded.
+    for assumption, objection in certain.items():
         await _alert(engine, tenant_id, assumption, objection, document.domain)
     for assumption, doubts in suspected.items():
-        if doubts and (upheld := suspicions.upheld(doubts, await _log_odds(engine, doubts))):
+        pairs = [(it.objection.line.quote, claims[assumption].statement) for it in doubts]
+        if pairs and (upheld := suspicions.upheld(doubts, await _log_odds(engine, pairs))):
             await _alert(engine, tenant_id, assumption, upheld, document.domain)
 
 
-async def _log_odds(engine: Engine, doubts: Sequence[Suspicion]) -> list[float]:
+async def _log_odds(engine: Engine, pairs: Sequence[tuple[str, str]]) -> list[float]:
     """In a worker process, which gives the model's memory back once it is idle."""
     model, cache_dir = engine.settings.contradiction_model, engine.settings.model_cache_dir
     folder = await to_thread.run_sync(
         contradictions.fetch, model, cache_dir, abandon_on_cancel=True
     )
-    pairs = [it.pair for it in doubts]
     return await in_worker(_WEIGHING_SECONDS, contradictions.log_odds, folder, pairs)
 
 
