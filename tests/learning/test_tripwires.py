@@ -91,7 +91,7 @@ async def test_a_change_that_no_rule_knows_is_weighed_by_the_model(tenant, admin
 
 
 async def test_the_model_overrules_an_ending_that_bears_the_answer_out(tenant, admin, configure):
-    await approve_assuming(admin, "Our dashboards stay on Larkspur.")
+    await approve_assuming(admin, "The Larkspur dashboards keep running.")
     news = "We moved our dashboards from the deprecated server to Larkspur."
     await admin.upload("move.md", f"# Dashboards\n\n{news}")
     assert await alerts(tenant) == []
