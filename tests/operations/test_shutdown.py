@@ -8,6 +8,7 @@ from websockets.exceptions import ConnectionClosed
 
 from sie.embedded import locks
 from sie.storage import jobs
+from sie.storage.traffic import Traffic
 from tests.support.client import GENERATE
 from tests.support.process import Installation
 
@@ -66,7 +67,9 @@ async def test_a_job_that_outlasts_the_grace_goes_to_the_next_worker(
 
     await server.call(enqueue())
     for handler in (never_finish, finish):
-        worker = asyncio.create_task(jobs.work(settings.app_database_url, {name: handler}))
+        worker = asyncio.create_task(
+            jobs.work(settings.app_database_url, {name: handler}, Traffic())
+        )
         assert await asyncio.wait_for(started.get(), 20) == subject
         worker.cancel()
         await asyncio.wait([worker])

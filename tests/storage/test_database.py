@@ -9,6 +9,7 @@ from pgqueuer.errors import RetryRequested
 from sie.errors import UnavailableError
 from sie.storage import jobs, schema
 from sie.storage.database import Database
+from sie.storage.traffic import Traffic
 from tests.support.operations import Estate
 
 SPECIFIED = {
@@ -138,7 +139,7 @@ async def test_a_failing_job_is_retried_then_dropped_without_its_message(attempt
 
     job = SimpleNamespace(payload=uuid4().bytes * 2, attempts=attempts, entrypoint="job")
     with pytest.raises(outcome) as raised:
-        await jobs._with_backoff(handler)(job)
+        await jobs._with_backoff(handler, Traffic())(job)
     assert "confidential" not in repr(raised.value) + repr(vars(raised.value))
 
 

@@ -227,7 +227,7 @@ class Decision:
     ) -> list[Self]:
         """Their inquiries are read in one go, unless the query can have no use for them."""
         words = set(_WORD.findall(info.query or ""))
-        if not found or words.isdisjoint(_RESOLVED):
+        if not found or words.isdisjoint(_OF_THE_INQUIRY):
             return [cls._of(it, None, is_a_likeness) for it in found]
         decisions = info.context.use(DecisionService)
         cases = await decisions.dossiers(found, with_snippets="contextSnippets" in words)
@@ -257,8 +257,8 @@ class Decision:
 
 
 _WORD = re.compile(r"\w+", re.ASCII)
-_RESOLVED = frozenset(
+_OF_THE_INQUIRY = frozenset(
     to_camel_case(it.python_name)
     for it in get_object_definition(Decision, strict=True).fields
     if it.base_resolver
-)
+) - {"collaborators", "comments", "complexity", "laterQuestions", "legalHold", "outcome"}

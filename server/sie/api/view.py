@@ -34,7 +34,8 @@ class View(GraphQL[Context, None]):
         if self.should_render_graphql_ide(self.request_adapter_class(request)):
             response = pages.playground()
         else:
-            result = process_result(await self._execute(request))
+            with request.state.engine.traffic.request():
+                result = process_result(await self._execute(request))
             response = replies.reply(result, request.headers.get("accept", ""))
         await response(scope, receive, send)
 

@@ -1,5 +1,7 @@
 import secrets
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
 from sie.audit.content import FORMAT_VERSION, as_json
@@ -14,10 +16,33 @@ INSERT INTO audit_trail (
 """
 
 
+class Entry(NamedTuple):
+    id: UUID
+    decision_id: UUID | None
+    action: str
+    actor_id: UUID | None
+    occurred_at: datetime
+    judgment_id: UUID | None
+    vector_id: UUID | None
+    content: dict[str, Any]
+    salt: bytes
+    content_hash: bytes
+
+
 async def record(
     tx: Transaction, action: str, actor_id: UUID | None, decision_id: UUID | None = None
 ) -> UUID:
-    """Append one entry for all that the transaction has written since its last one."""
+    it = entry(tx, action, actor_id, decision_id)
+    await append(tx, [it])
+    return it.id
+
+
+async def append(tx: Transaction, entries: Sequence[Entry]) -> None:
+    await tx.connection.executemany(_APPEND, entries)
+
+
+def entry(tx: Transaction, action: str, actor_id: UUID | None, decision_id: UUID | None) -> Entry:
+    """For all that the transaction has written since its last one. The caller appends it."""
     entry_id, now, salt = uuid4(), datetime.now(UTC), secrets.token_bytes(16)
     content = as_json(
         {
@@ -36,13 +61,11 @@ async def record(
         tx.written[table][0]["id"] if table in tx.written else None
         for table in ("human_judgments", "problem_state_vectors")
     )
-    await tx.connection.execute(
-        _APPEND,
+    tx.written, tx.removed = {}, {}
+    return Entry(
         *(entry_id, decision_id, action, actor_id, now, judgment_id, vector_id),
         *(content, salt, content_hash(salt, content)),
     )
-    tx.written, tx.removed = {}, {}
-    return entry_id
 
 
 async def open_epoch(tx: Transaction, epoch: int, last_known: str | None, kept: int) -> None:

@@ -59,13 +59,12 @@ def _salience(text: str) -> float:
 def find(text: str, title: str, passages: Sequence[Passage]) -> list[list[Finding]]:
     """One list for each passage."""
     statements = [statement for passage in passages for statement in passage.statements]
-    is_minutes = _MINUTES.search(title) is not None
     table_rows = Counter((each.headings, each.lead) for each in statements if each.form is Form.ROW)
     found = []
     for passage in passages:
         pieces = [piece for it in _joined(passage.statements) for piece in _clauses(text, it)]
         candidates = (
-            _finding(text, passage.start, pieces, position, is_minutes and _is_opinion(piece))
+            _finding(text, passage.start, pieces, position, is_a_view(title, piece.text))
             for position, piece in enumerate(pieces)
             if _is_quotable(piece, table_rows[piece.headings, piece.lead])
         )
@@ -125,15 +124,10 @@ def _fits(quote: str) -> bool:
     return len(quote) <= MAX_QUOTE_CHARS and "?" not in quote and not ADDRESS.search(quote)
 
 
-def is_spoken(title: str, line: str) -> bool:
-    """Whether minutes give it under a speaker's name."""
-    return bool(_MINUTES.search(title) and _SPEAKER.match(line))
-
-
-def _is_opinion(statement: Statement) -> bool:
+def is_a_view(title: str, sentence: str) -> bool:
     """A sentence in minutes is one person's view, unless it records a resolution."""
-    return bool(
-        _FIRST_PERSON.search(statement.text) or not CUES["resolution"].search(statement.text)
+    return bool(_MINUTES.search(title)) and bool(
+        _FIRST_PERSON.search(sentence) or not CUES["resolution"].search(sentence)
     )
 
 

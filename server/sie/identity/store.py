@@ -19,11 +19,14 @@ def _digest(secret: str) -> bytes:
     return hashlib.sha256(secret.encode(errors="replace")).digest()
 
 
-async def find_by_secret(
-    connection: asyncpg.Connection, secret: str, kind: SecretKind = SecretKind.TOKEN
-) -> User | None:
-    row = await connection.fetchrow("SELECT * FROM authenticate($1, $2)", _digest(secret), kind)
-    return None if row is None else load(User, dict(row))
+async def find_by_secrets(
+    connection: asyncpg.Connection, presented: Sequence[str], kind: SecretKind
+) -> list[User | None]:
+    digests = [_digest(it) for it in presented]
+    sql = "SELECT digest, u.* FROM unnest($1::bytea[]) digest, authenticate(digest, $2) u"
+    rows = await connection.fetch(sql, set(digests), kind)
+    found = {row["digest"]: load(User, dict(row)) for row in rows}
+    return [found.get(it) for it in digests]
 
 
 async def tenants(owner: asyncpg.Connection) -> list[Tenant]:

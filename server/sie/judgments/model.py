@@ -3,6 +3,7 @@ from datetime import date, datetime
 from uuid import UUID
 
 from sie.identity.model import User
+from sie.questions.model import Question
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +14,17 @@ class Answer:
     needs_more_data: bool = False
     data_owner_id: UUID | None = None
     data_due: date | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Submission:
+    """An answer that has passed every check."""
+
+    user: User
+    question: Question
+    answer: Answer
+    idempotency_key: str | None
+    joined_unsealed: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +44,7 @@ class Judgment:
 
 @dataclass(frozen=True, slots=True)
 class Rating:
+    user_id: UUID
     decision_id: UUID
     question_id: UUID
     impact_rating: int | None

@@ -1,9 +1,9 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from uuid import UUID
 
 import asyncpg
 
-from sie.judgments.model import Answer, Judgment, Rating, Revision
+from sie.judgments.model import Judgment, Rating, Revision, Submission
 from sie.questions.model import Question
 from sie.storage.database import Transaction
 
@@ -17,13 +17,13 @@ ORDER BY j.arrival
 """
 
 _RATINGS = """
-SELECT decision_id, question_id,
+SELECT user_id, decision_id, question_id,
     (array_agg(impact_rating ORDER BY arrival DESC)
         FILTER (WHERE impact_rating IS NOT NULL))[1] AS impact_rating,
     (array_agg(led_to_decision_change ORDER BY arrival DESC)
         FILTER (WHERE led_to_decision_change IS NOT NULL))[1] AS led_to_decision_change
-FROM judgment_events WHERE decision_id = ANY($1) AND user_id = $2
-GROUP BY decision_id, question_id
+FROM judgment_events WHERE decision_id = ANY($1) AND user_id = ANY($2)
+GROUP BY user_id, decision_id, question_id
 """
 
 
@@ -56,17 +56,17 @@ ORDER BY j.arrival
 """
 
 
-async def add(
-    tx: Transaction,
-    question: Question,
-    user_id: UUID,
-    answer: Answer,
-    idempotency_key: str | None,
-    joined_unsealed: bool,
-) -> None:
-    said = (answer.text, answer.needs_more_data, answer.data_owner_id, answer.data_due)
-    arguments = (question.decision_id, question.id, user_id, *said, idempotency_key)
-    await tx.write("human_judgments", _ADD, *arguments, joined_unsealed)
+async def add(tx: Transaction, accepted: Sequence[Submission]) -> list[asyncpg.Record]:
+    """In order, each seeing those before it. The caller puts each row in an audit entry."""
+    arguments = (
+        (
+            *(it.question.decision_id, it.question.id, it.user.id),
+            *(it.answer.text, it.answer.needs_more_data),
+            *(it.answer.data_owner_id, it.answer.data_due, it.idempotency_key, it.joined_unsealed),
+        )
+        for it in accepted
+    )
+    return await tx.connection.fetchmany(_ADD, arguments)
 
 
 async def delete(tx: Transaction, it: Judgment) -> None:
@@ -126,5 +126,7 @@ async def note_change(tx: Transaction, question: Question, user_id: UUID, led_to
     )
 
 
-async def ratings_by(tx: Transaction, user_id: UUID, decision_ids: Sequence[UUID]) -> list[Rating]:
-    return await tx.all(Rating, _RATINGS, decision_ids, user_id)
+async def ratings_by(
+    tx: Transaction, user_ids: Collection[UUID], decision_ids: Sequence[UUID]
+) -> list[Rating]:
+    return await tx.all(Rating, _RATINGS, decision_ids, user_ids)

@@ -65,14 +65,17 @@ def between(
     """`heading` says what a figure is of, where a list item or table row does not."""
     if "?" in sentence:
         return None
-    said, news = term_set(sentence), _news(claim, sentence)
+    said = term_set(sentence)
     if _may_end(claim, said, wanted):
         overlap = claim.overlap(said, rarity)
-        if any(claim.rests_on(it, rarity, overlap) for it in endings.ended(news)):
+        ended = endings.ended(_news(claim, sentence))
+        if any(claim.rests_on(it, rarity, overlap) for it in ended):
             return Conflict(Clash.REVERSAL, _PLAIN_ENDING)
     if claim.overlap(said | term_set(heading), rarity) < LEAST_OVERLAP:
         return None
-    for clash, ours, theirs in chain(_rules(claim, sentence), _clashes(claim, news)):
+    for clash, ours, theirs in chain(
+        _rules(claim, sentence), _clashes(claim, _news(claim, sentence))
+    ):
         is_terse_figure = clash is Clash.FIGURE and len(said) <= _TERSE_TERMS
         meant = f"{heading} {sentence}".strip() if is_terse_figure else sentence
         overlap = claim.overlap(term_set(meant), rarity)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from sie.evidence.findings import MAX_QUOTE_CHARS
+from sie.evidence.findings import MAX_QUOTE_CHARS, is_a_view
 from sie.evidence.model import Snippet
 from sie.learning import conflicts
 from sie.learning.claims import Claim
@@ -13,7 +13,7 @@ from sie.llm.embeddings import Embedder
 from sie.questions import premises
 from sie.text.markup import ADDRESS, plain
 from sie.text.outline import Form, Statement, statements
-from sie.text.terms import terms
+from sie.text.terms import term_set, terms
 
 _QUOTABLE = (Form.SENTENCE, Form.ITEM, Form.CELL, Form.ROW)
 _BARE_TERMS = 3
@@ -28,6 +28,10 @@ class Line:
     table_header: str
     snippet: Snippet
 
+    @property
+    def is_a_view(self) -> bool:
+        return is_a_view(self.snippet.source.title, self.quote)
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -37,25 +41,32 @@ class Passage:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return frozenset(terms(f"{self.snippet.section} {self.snippet.text}"))
+        return term_set(f"{self.snippet.section} {self.snippet.text}")
 
     @cached_property
     def lines(self) -> list[Line]:
-        """An item comes with its heading, and a row with its table's header too."""
-        text = self.snippet.text
-        listed = [it for it in statements(text) if it.form in _QUOTABLE]
-        section, found = self.snippet.section.rpartition(" > ")[2], []
-        for it in listed:
-            start, end = _with_lead(it, listed)
-            quote = it.text.strip("| ") if it.form is Form.ROW else plain(text[start:end])
-            header = it.lead.strip("| ") if it.form is Form.ROW else ""
-            above = it.headings[-1] if it.headings else section
-            heading = "" if it.form is Form.SENTENCE else f"{above} {header}"
-            is_quotable = len(quote) <= MAX_QUOTE_CHARS and not ADDRESS.search(quote)
-            if is_quotable and text[start:end] not in self.known:
-                snippet = replace(self.snippet, quote_span=(start, end))
-                found.append(Line(quote, heading, header, snippet))
-        return found
+        snippet = self.snippet
+        return [
+            Line(quote, heading, header, replace(snippet, quote_span=(start, end)))
+            for quote, heading, header, start, end in _quotable(snippet.text, snippet.section)
+            if snippet.text[start:end] not in self.known
+        ]
+
+
+# Answers on one decision lead to the same few passages again and again.
+@lru_cache(maxsize=1024)
+def _quotable(text: str, section: str) -> list[tuple[str, str, str, int, int]]:
+    """An item comes with its heading, and a row with its table's header too."""
+    listed, found = [it for it in statements(text) if it.form in _QUOTABLE], []
+    for it in listed:
+        start, end = _with_lead(it, listed)
+        quote = it.text.strip("| ") if it.form is Form.ROW else plain(text[start:end])
+        header = it.lead.strip("| ") if it.form is Form.ROW else ""
+        above = it.headings[-1] if it.headings else section.rpartition(" > ")[2]
+        heading = "" if it.form is Form.SENTENCE else f"{above} {header}"
+        if len(quote) <= MAX_QUOTE_CHARS and not ADDRESS.search(quote):
+            found.append((quote, heading, header, start, end))
+    return found
 
 
 def _with_lead(it: Statement, passage: Sequence[Statement]) -> tuple[int, int]:

@@ -8,7 +8,6 @@ import heapq
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from sie.evidence.findings import is_spoken
 from sie.learning import conflicts
 from sie.learning.claims import Claim, share
 from sie.learning.conflicts import Clash, Conflict
@@ -31,7 +30,8 @@ class Suspicion:
 
 
 def needs_weighing(claim: Claim, ruled: Objection) -> bool:
-    return ruled.conflict.clash is Clash.REVERSAL and not claim.is_deadline
+    is_doubtful = ruled.conflict.clash is Clash.REVERSAL or ruled.line.is_a_view
+    return is_doubtful and not claim.is_deadline
 
 
 def about(
@@ -64,7 +64,7 @@ def _changes(
 
     on_subject = (it for it in passages if overlap(it.terms) >= _LEAST_OVERLAP)
     for line in lines_touching(claim, on_subject):
-        if is_spoken(line.snippet.source.title, line.quote):
+        if line.is_a_view:
             continue
         shared = overlap(term_set(f"{line.heading} {line.quote}"))
         if shared >= _LEAST_OVERLAP and conflicts.tells_of_change(claim, line.quote):

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from sie.questions.defaults import OwnDefaults
@@ -36,9 +36,10 @@ WHERE decision_id = ANY($1) AND retired_at IS NULL
 ORDER BY position, created_at DESC
 """
 
+# PostgreSQL calls a volatile function after it sorts, so the locks are taken in order.
 _LOCKED = f"""
 SELECT {_COLUMNS}, context_snippets, lock_stream(decision_id) FROM socratic_questions q
-WHERE id = $1 AND retired_at IS NULL
+WHERE id = ANY($1) AND retired_at IS NULL ORDER BY decision_id
 """
 
 
@@ -79,9 +80,9 @@ async def of_decisions(
     return await tx.all(Question, sql, decision_ids)
 
 
-async def get_and_lock(tx: Transaction, question_id: UUID) -> Question | None:
-    """As it stood before its decision's lock was granted."""
-    return await tx.first(Question, _LOCKED, question_id)
+async def get_and_lock(tx: Transaction, question_ids: Collection[UUID]) -> dict[UUID, Question]:
+    """As they stood before their decisions' locks were granted."""
+    return {it.id: it for it in await tx.all(Question, _LOCKED, question_ids)}
 
 
 async def decision_of(tx: Transaction, question_id: UUID) -> UUID | None:

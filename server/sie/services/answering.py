@@ -1,20 +1,23 @@
 """Putting an answer on the record or taking it back, and what follows from either."""
 
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
+from functools import partial
 from uuid import UUID
 
 from sie.access import policy
 from sie.audit import store as audit
-from sie.errors import ConflictError, NotFoundError
+from sie.errors import ConflictError, NotFoundError, SieError
+from sie.identity.model import User
 from sie.judgments import disagreement, footing
 from sie.judgments import store as judgments
 from sie.judgments.footing import Footing
-from sie.judgments.model import Answer
+from sie.judgments.model import Answer, Submission
 from sie.judgments.screening import screened
 from sie.questions import store as questions
 from sie.questions.model import Category, Question
 from sie.services import dossier, people, progress
-from sie.services.engine import Service
+from sie.services.engine import Engine, Service
 from sie.storage.database import Transaction
 from sie.text import inputs
 
@@ -25,28 +28,21 @@ class Receipt:
     decision_id: UUID
 
 
+@dataclass(frozen=True, slots=True)
+class _Request:
+    user: User
+    question_id: UUID
+    answer: Answer
+    key: str | None
+
+
 class AnsweringService(Service):
     async def capture(self, question_id: UUID, answer: Answer, key: str | None) -> Receipt:
         policy.require_writer(self.user)
         key = inputs.optional_text("idempotencyKey", key, inputs.MAX_NAME_CHARS) or None
-        async with self.writing() as tx:
-            question, stands = await self._locked(tx, question_id)
-            decision_id = question.decision_id
-            policy.require_responder(self.user, stands.seat)
-            answer = replace(answer, text=screened(answer, question))
-            if key and (entry_id := await self._retried(tx, question, answer, key)):
-                return Receipt(entry_id, decision_id)
-            dossier.require_open(stands)
-            if answer.data_owner_id:
-                await people.existing_user(tx, answer.data_owner_id)
-
-            await judgments.add(tx, question, self.user.id, answer, key, stands.joined_unsealed)
-            # In the answer's own entry: one apart would tell the feed that people disagree.
-            await _follow_up(tx, question, stands, answer)
-            entry_id = await audit.record(tx, "judgment.captured", self.user.id, decision_id)
-            if stands.completes_inquiry:
-                await progress.keep_status(self, tx, decision_id)
-        return Receipt(entry_id, decision_id)
+        request, tenant_id = _Request(self.user, question_id, answer, key), self.user.tenant_id
+        serve = partial(_capture_all, self.engine, tenant_id)
+        return await self.engine.database.convoys.join((_capture_all, tenant_id), serve, request)
 
     async def delete(self, question_id: UUID) -> Receipt:
         async with self.writing() as tx:
@@ -60,30 +56,67 @@ class AnsweringService(Service):
             await progress.keep_status(self, tx, case.decision.id)
         return Receipt(entry_id, question.decision_id)
 
-    async def _locked(self, tx: Transaction, question_id: UUID) -> tuple[Question, Footing]:
-        question = await questions.get_and_lock(tx, question_id)
-        if question is None or not policy.may_read(self.user, question.domains):
-            raise dossier.no_such_question()
-        if dossier.is_of_answers(question):
-            # Who may see it depends on the answers, which takes the whole dossier.
-            await dossier.open_question_to_write(tx, self.user, question_id)
-        if stands := await footing.read(tx, policy.decision_scope(self.user), self.user, question):
-            return question, stands
-        raise dossier.no_such_question()
 
-    async def _retried(
-        self, tx: Transaction, question: Question, answer: Answer, key: str
-    ) -> UUID | None:
-        earlier = await judgments.find_retried(tx, question.id, self.user.id, key)
-        if earlier is None:
-            return None
+async def _capture_all(
+    engine: Engine, tenant_id: UUID, requests: Sequence[_Request]
+) -> list[Receipt | Exception]:
+    async with engine.database.writing(tenant_id) as tx:
+        asked = await questions.get_and_lock(tx, {it.question_id for it in requests})
+        footings = await footing.read(tx, ((it.user, it.question_id) for it in requests))
+        checked: list[Submission | Receipt | Exception] = []
+        for it in requests:
+            question, stands = asked.get(it.question_id), footings.get((it.user.id, it.question_id))
+            try:
+                checked.append(await _checked(tx, it, question, stands))
+            except SieError as refusal:
+                checked.append(refusal)
+        accepted = [it for it in checked if isinstance(it, Submission)]
+        receipts = iter(await _record(engine, tx, accepted) if accepted else ())
+    return [next(receipts) if isinstance(it, Submission) else it for it in checked]
+
+
+async def _checked(
+    tx: Transaction, it: _Request, question: Question | None, stands: Footing | None
+) -> Submission | Receipt:
+    """A receipt, if the request repeats an earlier one."""
+    if not (question and stands and policy.may_read(it.user, question.domains)):
+        raise dossier.no_such_question()
+    if dossier.is_of_answers(question):
+        # Who may see it depends on the answers, which takes the whole dossier.
+        await dossier.open_question_to_write(tx, it.user, question.id)
+    policy.require_responder(it.user, stands.seat)
+    answer = replace(it.answer, text=screened(it.answer, question))
+    if it.key and (earlier := await judgments.find_retried(tx, question.id, it.user.id, it.key)):
         if tuple(earlier)[1:] != astuple(answer):
             raise ConflictError("This idempotencyKey was used for another answer. Send a new key.")
-        return await audit.entry_for_judgment(tx, earlier["id"])
+        return Receipt(await audit.entry_for_judgment(tx, earlier["id"]), question.decision_id)
+    dossier.require_open(stands)
+    if answer.data_owner_id:
+        await people.existing_user(tx, answer.data_owner_id)
+    return Submission(it.user, question, answer, it.key, stands.joined_unsealed)
 
 
-async def _follow_up(tx: Transaction, question: Question, stands: Footing, answer: Answer) -> None:
-    texts = stands.to_compare if answer.needs_more_data else (*stands.to_compare, answer.text)
-    if found := disagreement.among(question, stands.options, texts):
-        draft = disagreement.follow_up(question, found[0])
-        await questions.add(tx, question.decision_id, [draft], len(Category))
+async def _record(engine: Engine, tx: Transaction, accepted: Sequence[Submission]) -> list[Receipt]:
+    """Each gets an audit entry of its own."""
+    rows = await judgments.add(tx, accepted)
+    latest = list({it.question.id: it for it in accepted}.values())
+    found = await footing.aftermath(tx, [it.question for it in latest])
+    aftermaths = dict(zip(latest, found, strict=True))
+    entries, completing = [], {}
+    for it, row in zip(accepted, rows, strict=True):
+        question, decision_id = it.question, it.question.decision_id
+        tx.written["human_judgments"] = [row]
+        if after := aftermaths.get(it):
+            # In the answer's own entry: one apart would tell the feed that people disagree.
+            if differing := disagreement.among(question, after.options, after.to_compare):
+                draft = disagreement.follow_up(question, differing[0])
+                await questions.add(tx, decision_id, [draft], len(Category))
+            if after.completes_inquiry:
+                completing[decision_id] = it.user
+        entries.append(audit.entry(tx, "judgment.captured", it.user.id, decision_id))
+    await audit.append(tx, entries)
+    for decision_id, user in completing.items():
+        await progress.keep_status(Service(engine, user), tx, decision_id)
+    return [
+        Receipt(it.id, of.question.decision_id) for it, of in zip(entries, accepted, strict=True)
+    ]

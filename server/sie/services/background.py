@@ -19,9 +19,10 @@ _ALLOCATIONS_PER_COLLECTION = 20_000
 async def running(engine: Engine) -> AsyncIterator[None]:
     # Loads the model now, so that no request waits for it and a bad one stops the start.
     await engine.compute(query.build, Brief("Warm up"), engine.embedder)
-    assert engine.settings.app_database_url
+    url = engine.settings.app_database_url
+    assert url
     tasks = [
-        asyncio.create_task(jobs.work(engine.settings.app_database_url, duties.handlers(engine))),
+        asyncio.create_task(jobs.work(url, duties.handlers(engine), engine.traffic)),
         asyncio.create_task(sealer.run(engine)),
         asyncio.create_task(_warm_up(engine)),
     ]

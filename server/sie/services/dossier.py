@@ -25,7 +25,7 @@ from sie.questions.model import Question
 from sie.questions.unknowns import next_to_ask
 from sie.state.derivation import Exchange, derive
 from sie.state.model import StateVector
-from sie.storage.database import Transaction
+from sie.storage.database import Database, Transaction
 
 
 @dataclass(frozen=True, slots=True)
@@ -230,6 +230,10 @@ def no_such_question() -> NotFoundError:
     return NotFoundError("There is no such question. It may have been retired by a regeneration.")
 
 
+def _no_such_decision() -> NotFoundError:
+    return NotFoundError("There is no such decision.")
+
+
 def require_open(decision: Decision | Footing) -> None:
     if not decision.status.is_open:
         raise ConflictError(f"The decision is {decision.status}, so its record is closed.")
@@ -238,7 +242,7 @@ def require_open(decision: Decision | Footing) -> None:
 async def visible_decision(tx: Transaction, reader: User, decision_id: UUID) -> Decision:
     if decision := await decisions.get(tx, policy.decision_scope(reader), decision_id):
         return decision
-    raise NotFoundError("There is no such decision.")
+    raise _no_such_decision()
 
 
 async def open_one(tx: Transaction, reader: User, decision_id: UUID) -> Dossier:
@@ -267,20 +271,42 @@ async def open_question_to_write(
 async def open_many(
     tx: Transaction, reader: User, wanted: Sequence[Decision], *, with_snippets: bool = True
 ) -> list[Dossier]:
-    """In a fixed number of statements, however many decisions there are."""
-    ids = [decision.id for decision in wanted]
+    return await _open(tx, [(reader, it) for it in wanted], with_snippets=with_snippets)
+
+
+async def read(database: Database, reader: User, decision_id: UUID) -> Dossier:
+    """In a transaction that it shares with colleagues' reads of the same moment."""
+    scope = policy.decision_scope(reader)
+
+    async def read_all(wanted: Sequence[tuple[User, UUID]]) -> list[Dossier | Exception]:
+        async with database.reading(reader.tenant_id) as tx:
+            visible = await decisions.get_many(tx, scope, [id_ for _, id_ in wanted])
+            by_id = {it.id: it for it in visible}
+            pairs = [(user, by_id[id_]) for user, id_ in wanted if id_ in by_id]
+            opened = iter(await _open(tx, pairs, with_snippets=True))
+        return [next(opened) if id_ in by_id else _no_such_decision() for _, id_ in wanted]
+
+    key = (read, reader.tenant_id, scope)
+    return await database.convoys.join(key, read_all, (reader, decision_id))
+
+
+async def _open(
+    tx: Transaction, wanted: Sequence[tuple[User, Decision]], *, with_snippets: bool
+) -> list[Dossier]:
+    """In a fixed number of statements, however many there are."""
+    ids = [decision.id for _, decision in wanted]
     asked = by_decision(await questions.of_decisions(tx, ids, with_snippets=with_snippets))
     answered = by_decision(await judgments.of_decisions(tx, ids))
-    rated = by_decision(await judgments.ratings_by(tx, reader.id, ids))
+    rated = by_decision(await judgments.ratings_by(tx, {reader.id for reader, _ in wanted}, ids))
     return [
         Dossier(
             reader,
             decision,
             asked[decision.id],
             answered[decision.id],
-            {rating.question_id: rating for rating in rated[decision.id]},
+            {it.question_id: it for it in rated[decision.id] if it.user_id == reader.id},
         )
-        for decision in wanted
+        for reader, decision in wanted
     ]
 
 

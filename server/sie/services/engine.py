@@ -16,6 +16,7 @@ from sie.llm.embeddings import Embedder
 from sie.settings import Settings
 from sie.storage.cache import Cache
 from sie.storage.database import Database, Transaction
+from sie.storage.traffic import Traffic
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -30,6 +31,7 @@ class Engine:
     chat: Chat | None
     cognee: Cognee | None
     heads: Heads = field(default_factory=Heads)
+    traffic: Traffic = field(default_factory=Traffic)
     _cores: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(os.cpu_count() or 1))
 
     @classmethod

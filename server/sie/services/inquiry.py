@@ -87,8 +87,7 @@ class InquiryService(Service):
 
     async def open(self, decision_id: UUID) -> Dossier:
         policy.require_inquiry_reader(self.user)
-        async with self.reading() as tx:
-            return await dossier.open_one(tx, self.user, decision_id)
+        return await dossier.read(self.engine.database, self.user, decision_id)
 
     async def regenerate_questions(self, decision_id: UUID) -> Dossier:
         async with self.reading() as tx:

@@ -9,6 +9,7 @@ from sie.errors import NotFoundError, UnauthenticatedError
 from sie.identity import store as identity
 from sie.identity.addresses import checked_email
 from sie.identity.model import SecretKind, SignIn, User
+from sie.services import tenants
 from sie.services.engine import Engine, Service
 from sie.services.people import existing_user
 from sie.settings import Settings
@@ -44,7 +45,7 @@ async def operator_link(
 
 
 async def with_link(engine: Engine, secret: str) -> SignIn:
-    if user := await _holder(engine, secret, SecretKind.LINK):
+    if user := await tenants.authenticate(engine.database, secret, SecretKind.LINK):
         async with engine.database.writing(user.tenant_id) as tx:
             await tx.lock(tx.tenant_id)
             # Of two requests that found the link, only one ends it.
@@ -63,7 +64,7 @@ async def with_verified_address(engine: Engine, tenant_id: UUID, email: str) -> 
 
 
 async def session_user(engine: Engine, secret: str) -> User | None:
-    return await _holder(engine, secret, SecretKind.SESSION)
+    return await tenants.authenticate(engine.database, secret, SecretKind.SESSION)
 
 
 async def sign_out(engine: Engine, secret: str) -> None:
@@ -72,11 +73,6 @@ async def sign_out(engine: Engine, secret: str) -> None:
             await tx.lock(tx.tenant_id)
             if await identity.end_sign_in(tx, secret):
                 await audit.record(tx, "session.ended", user.id)
-
-
-async def _holder(engine: Engine, secret: str, kind: SecretKind) -> User | None:
-    async with engine.database.without_tenant() as connection:
-        return await identity.find_by_secret(connection, secret, kind)
 
 
 async def _active_user(tx: Transaction, email: str) -> User | None:

@@ -1,19 +1,25 @@
 """What an operator does beside the server, and what precedes signing in."""
 
+from collections.abc import Sequence
 from uuid import UUID, uuid4
 
 from sie.audit import store as audit
 from sie.errors import NotFoundError
 from sie.identity import store as identity
 from sie.identity.addresses import checked_email
-from sie.identity.model import Credential, TenantRole, User
+from sie.identity.model import Credential, SecretKind, TenantRole, User
 from sie.storage.database import Database
 from sie.text import inputs
 
 
-async def authenticate(database: Database, secret: str) -> User | None:
-    async with database.without_tenant() as connection:
-        return await identity.find_by_secret(connection, secret)
+async def authenticate(
+    database: Database, secret: str, kind: SecretKind = SecretKind.TOKEN
+) -> User | None:
+    async def look_up(presented: Sequence[str]) -> list[User | None]:
+        async with database.without_tenant() as connection:
+            return await identity.find_by_secrets(connection, presented, kind)
+
+    return await database.convoys.join((authenticate, kind), look_up, secret)
 
 
 async def create(

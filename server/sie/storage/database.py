@@ -1,7 +1,7 @@
 """Transactions that are confined to one tenant and cannot commit an unaudited write."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
@@ -13,6 +13,7 @@ from pgvector.asyncpg import register_vector
 
 from sie.errors import UnavailableError
 from sie.storage.codec import dump, load
+from sie.storage.convoys import Convoys
 
 T = TypeVar("T")
 RowsByTable = dict[str, list[asyncpg.Record]]
@@ -36,6 +37,12 @@ class Transaction:
 
     async def all(self, model: type[T], sql: str, *arguments: object) -> list[T]:
         return _load_rows(model, await self.connection.fetch(sql, *arguments))
+
+    async def for_each(
+        self, model: type[T], sql: str, arguments: Iterable[Sequence[object]]
+    ) -> list[T]:
+        """Run it with each list of arguments, in one round trip."""
+        return _load_rows(model, await self.connection.fetchmany(sql, arguments))
 
     async def first(self, model: type[T], sql: str, *arguments: object) -> T | None:
         row = await self.connection.fetchrow(sql, *arguments)
@@ -67,6 +74,7 @@ class Transaction:
 class Database:
     def __init__(self, pool: asyncpg.Pool) -> None:
         self._pool = pool
+        self.convoys = Convoys()
         # The pool lets newcomers overtake waiters, which doubles tail latency. This is fair.
         self._turns = asyncio.Semaphore(POOL_SIZE)
 
@@ -155,7 +163,9 @@ def _is_lost(connection: asyncpg.pool.PoolConnectionProxy) -> bool:
 
 
 def _load_rows(model: type[T], rows: list[asyncpg.Record]) -> list[T]:
-    return load(list[model], [dict(row.items()) for row in rows])  # type: ignore[valid-type]
+    names = list(rows[0].keys()) if rows else []
+    fields = [dict(zip(names, row, strict=False)) for row in rows]
+    return load(list[model], fields)  # type: ignore[valid-type]
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from tenacity import RetryCallState, retry, retry_if_exception_type, wait_expone
 from sie.observability import telemetry
 from sie.storage.database import Transaction, close
 from sie.storage.lanes import Lanes, StalledError
+from sie.storage.traffic import Traffic
 
 Handler = Callable[[UUID, UUID], Awaitable[None]]
 """Takes the tenant and the subject. It may run more than once."""
@@ -69,14 +70,14 @@ def _log_restart(attempt: RetryCallState) -> None:
     wait=wait_exponential(max=5),
     before_sleep=_log_restart,
 )
-async def work(url: str, handlers: Mapping[str, Handler]) -> None:
+async def work(url: str, handlers: Mapping[str, Handler], traffic: Traffic) -> None:
     """Run jobs until cancelled, through any loss of the database."""
     connection = await asyncpg.connect(url, server_settings={"application_name": CONNECTION_NAME})
     try:
         manager = QueueManager(Queries.from_asyncpg_connection(connection))
         under_way: set[asyncio.Task[None]] = set()
         for name, handler in handlers.items():
-            manager.entrypoint(name)(_interruptible(_with_backoff(handler), under_way))
+            manager.entrypoint(name)(_interruptible(_with_backoff(handler, traffic), under_way))
         running = asyncio.create_task(
             manager.run(
                 dequeue_timeout=timedelta(seconds=5),
@@ -119,12 +120,13 @@ def _delay(attempts: int) -> timedelta:
     return least * secrets.SystemRandom().uniform(1, 2)
 
 
-def _with_backoff(handler: Handler) -> _Runner:
+def _with_backoff(handler: Handler, traffic: Traffic) -> _Runner:
     lanes = Lanes()
 
     async def run(job: Job) -> None:
         assert job.payload is not None
         tenant_id, subject_id = UUID(bytes=job.payload[:16]), UUID(bytes=job.payload[16:])
+        await traffic.lull()
         try:
             async with lanes.turn(tenant_id):
                 with telemetry.measured("sie.job", {"sie.job.name": job.entrypoint}):
