@@ -4,7 +4,7 @@ from sie.decisions.model import Brief
 from sie.evidence.query import THEMES
 from sie.questions import checks, defaults, slots
 from sie.questions.model import Category
-from sie.questions.patterns import ASKS, GENERAL, PATTERNS
+from sie.questions.patterns import ASKS, ON_ANY_THEME, PATTERNS
 from sie.simplicity.plain_language import in_plain_language
 
 EXAMPLES = {
@@ -39,12 +39,12 @@ def test_every_ask_passes_the_checks(option):
 
 
 def test_every_theme_has_an_ask_in_every_category():
-    assert ASKS.keys() - {GENERAL} == THEMES.keys()
+    assert ASKS.keys() - ON_ANY_THEME == THEMES.keys()
     assert all(categories.keys() == set(Category) for categories in ASKS.values())
 
 
 def test_every_ask_demands_something_of_its_premise():
-    assert all(it.kinds if it.theme == GENERAL else it.like for it in PATTERNS)
+    assert all(it.kinds if it.theme == "general" else it.like for it in PATTERNS)
 
 
 def test_the_compound_example_is_rejected():
@@ -71,3 +71,15 @@ def test_spellings_of_a_type_share_their_defaults():
 def test_an_ask_names_an_option_that_changes_something():
     brief = Brief("The kiln", options=("Keep the old kiln", "Buy a second kiln"))
     assert slots.of_decision(brief)["option"] == "“Buy a second kiln”"
+
+
+@pytest.mark.parametrize(
+    ("title", "option"),
+    [
+        ("Renew the clay contract for five years", "Renew for five years"),
+        ("Renew for five years, or go to tender?", "Go to tender"),
+    ],
+)
+def test_the_option_at_stake_is_the_one_that_the_title_puts_forward(title, option):
+    brief = Brief(title, options=("Renew for one year", "Renew for five years", "Go to tender"))
+    assert slots.of_decision(brief)["option"] == f"“{option}”"

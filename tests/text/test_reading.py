@@ -64,3 +64,10 @@ def test_comments_and_code_are_not_prose():
         ("Real words.", Form.SENTENCE),
         ("x = 1", Form.OTHER),
     ]
+
+
+def test_an_escaped_mark_is_kept_without_its_backslash():
+    assert (
+        plain(r"\* Costs *exclude* tax\_rate and \`duty\`.")
+        == "* Costs exclude tax_rate and `duty`."
+    )

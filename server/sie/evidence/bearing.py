@@ -28,7 +28,7 @@ _PARTICULAR = frozenset([Kind.FIGURE, Kind.REMARK])
 """A rule or a lesson may hold for everything. These are about one subject only."""
 _UNNAMED, _WELL_KNOWN = 0.8, 10
 _CITATION_THRESHOLD = 1.75
-_FAINT_THRESHOLD = 1.3
+_FAINT_THRESHOLD = 1.0
 """A faint remark must be plainly on the subject, and sound like something worth bringing up."""
 
 

@@ -11,14 +11,14 @@ from sie.evidence.model import Kind
 from sie.llm.embeddings import Embedder, Vectors, unit
 from sie.questions import slots
 from sie.questions.model import Candidate, Category, Fact, Origin
-from sie.questions.patterns import GENERAL, PATTERNS, Pattern
+from sie.questions.patterns import ON_ANY_THEME, PATTERNS, Pattern
 
 EVIDENT_THEME = 0.45
 _PREMISES_PER_ASK = 2
 # A themed ask is worth answering by itself. A general one is only as good as its premise.
-_MIN_THEMED_SCORE, _MIN_GENERAL_SCORE = -0.1, 0.5
+_MIN_THEMED_SCORE, _MIN_GENERAL_SCORE = -0.1, 0.1
 # Cosines between a premise and the example that an ask was written for.
-_MIN_FIT, _TYPICAL_FIT, _BEST_FIT = 0.33, 0.45, 0.65
+_MIN_FIT, _TYPICAL_FIT, _BEST_FIT = 0.3, 0.45, 0.65
 # Past this a fact is plainly relevant, and what counts is how well the ask follows from it.
 _PLAINLY_RELEVANT = 1.5
 _MIN_DIRECTNESS = 0.3
@@ -44,18 +44,23 @@ def formulate(
     ours, text, scores = slots.of_decision(brief), brief.text, _Scores(facts, embedder)
     for pattern in PATTERNS:
         theme_weight = themes.get(pattern.theme, 0)
-        if pattern.theme != GENERAL and theme_weight < EVIDENT_THEME:
+        if pattern.theme not in ON_ANY_THEME and theme_weight < EVIDENT_THEME:
             continue
         if pattern.when and not pattern.when.search(text):
             continue
         wanted = pattern.slot_names - ours.keys() - {"option"}
         premises = (
             (fact, score)
-            for fact, score in scores.best_first(pattern, 0.4 * theme_weight)
+            for fact, score in scores.best_first(pattern, _theme_bonus(theme_weight))
             if wanted <= fact.slots.keys() and pattern.suits(fact)
         )
         for fact, score in islice(premises, _PREMISES_PER_ASK):
             yield _candidate(pattern, fact, score, ours | slots.of_fact(fact, brief))
+
+
+def _theme_bonus(weight: float) -> float:
+    """A lesser theme's asks are about a side of the decision, so they must fit that much better."""
+    return 0.8 * weight - 0.4 if weight else 0
 
 
 def warm_up(embedder: Embedder) -> list[Callable[[], object]]:

@@ -11,13 +11,19 @@ from sie.questions import slots
 from sie.questions.model import Category, Fact
 from sie.text import wording
 
-GENERAL = "general"
-_FILES = ("general", "change", "duties", "market", "money", "operations", "people", "services")
+ON_ANY_THEME = frozenset({"general", "shape"})
+_FILES = "general shapes change duties market money operations people services"
 ASKS = {
     theme: categories
-    for name in _FILES
+    for name in _FILES.split()
     for theme, categories in wording.read("sie.questions", f"asks/{name}.toml").items()
 }
+
+_SHARP = frozenset(
+    {Kind.MEASURED_CEILING, Kind.STANDING_RULE, Kind.DATED_CLIFF, Kind.CONFLICTING_FIGURES}
+    | {Kind.RECURRING_FAILURE, Kind.COMPETING_PRIORITIES}
+)
+"""These say enough to shape an ask by themselves. "This risk" or "this cost" seldom does."""
 
 _SHORTHAND = {
     "{share}": r"[\d.]+%",
@@ -70,18 +76,21 @@ class Pattern:
 def _pattern(theme: str, category: str, entry: Mapping[str, Any]) -> Pattern:
     about, not_about, when = (_cue(entry.get(key)) for key in ("about", "not", "when"))
     names = slots.names_in(entry["ask"])
+    kinds = tuple(map(Kind, entry.get("on", "").split()))
+    is_vague = not (when or "like" in entry or _SHARP.issuperset(kinds))
     # The more an ask demands of its premise, the more surely it follows from it.
     worth = (
         entry.get("worth", 0)
         + 0.15 * (about is not None)
-        + 0.1 * ("on" in entry)
+        + 0.1 * bool(kinds)
+        - 0.7 * is_vague
         + 0.15 * bool(names - {"option", "options", "since", "age"})
     )
     return Pattern(
         theme=theme,
         category=Category(category),
         text=entry["ask"],
-        kinds=tuple(map(Kind, entry.get("on", "").split())),
+        kinds=kinds,
         slot_names=names,
         like=entry.get("like"),
         about=about,

@@ -9,7 +9,7 @@ from string import Formatter
 from sie.decisions.model import Brief
 from sie.questions.model import Fact
 from sie.text.quantities import Measure, quantities
-from sie.text.terms import term_set, terms
+from sie.text.terms import term_set, terms, words
 
 _MAX_OPTION_CHARS = 70
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five"}
@@ -45,17 +45,22 @@ def of_fact(fact: Fact, brief: Brief) -> dict[str, str]:
 
 @lru_cache(maxsize=64)
 def _changes(brief: Brief) -> dict[str, set[str]]:
-    """The options that would change something, each with the names and long words only it has."""
+    """The options that would change something, each with the names and long words only it has.
+
+    One that the title puts forward comes first, even if it is to renew or keep something.
+    """
     usable = [
         option.rstrip(".")
         for option in brief.options
         if len(option) <= _MAX_OPTION_CHARS and not re.search(r'[?“”"\n]', option)
     ]
+    title = set(words(brief.title))
+    proposed = [it for it in usable if " " in it and title.issuperset(words(it))]
+    changing = [it for it in usable if not _CHANGES_NOTHING.match(it)]
     counts = Counter(terms(brief.text))
     return {
         option: {term for term in terms(" ".join(_MARK.findall(option))) if counts[term] == 1}
-        for option in usable
-        if not _CHANGES_NOTHING.match(option)
+        for option in [*(proposed if len(proposed) == 1 else ()), *changing]
     }
 
 
@@ -64,7 +69,7 @@ def names_in(pattern: str) -> frozenset[str]:
 
 
 def without_slots(pattern: str) -> str:
-    return " ".join("".join(words for words, *_ in Formatter().parse(pattern)).split())
+    return " ".join("".join(text for text, *_ in Formatter().parse(pattern)).split())
 
 
 def fill(pattern: str, slots: Mapping[str, str]) -> str:
