@@ -1,6 +1,7 @@
 """What every candidate must pass, wherever it came from."""
 
 import re
+from functools import lru_cache
 
 from sie.decisions.model import Brief
 from sie.questions import proposals
@@ -19,6 +20,7 @@ def objection(candidate: Candidate, brief: Brief) -> str | None:
     return objection_to_ask(candidate.category, candidate.ask)
 
 
+@lru_cache(maxsize=4096)
 def objection_to_ask(category: Category, ask: str) -> str | None:
     if phrases := steering(ask):
         return f"It steers the answer: “{phrases[0]}”."

@@ -52,7 +52,7 @@ def formulate(
         premises = (
             (fact, score)
             for fact, score in scores.best_first(pattern, _theme_bonus(theme_weight))
-            if wanted <= fact.slots.keys() and pattern.suits(fact)
+            if wanted <= fact.slots.keys() and pattern.suits_words_of(fact)
         )
         for fact, score in islice(premises, _PREMISES_PER_ASK):
             yield _candidate(pattern, fact, score, ours | slots.of_fact(fact, brief))
@@ -75,24 +75,31 @@ class _Scores:
         relevance = np.array([fact.relevance for fact in facts])
         self._relevance = relevance - 0.5 * np.maximum(0, relevance - _PLAINLY_RELEVANT)
         self._is_central = (relevance > _PLAINLY_RELEVANT) & (self._directness == 1)
-        self._is_natural = {
-            category: np.array([not kinds.isdisjoint(fact.kinds) for fact in facts])
-            for category, kinds in _NATURAL_KINDS.items()
-        }
+        self._is_of = cache(
+            lambda kinds: np.array([not it.kinds.isdisjoint(kinds) for it in facts])
+        )
+        # A general ask brings no subject of its own, so the fact must be on the decision's.
+        is_direct = self._directness >= _MIN_DIRECTNESS
+        self._general_fit = np.where(is_direct, self._directness - 1, -np.inf)
+        # These are introduced in words of their own, which only their own asks follow from.
+        self._is_plain = np.array(
+            [not (it.partner or Kind.OPEN_ACTION in it.kinds) for it in facts]
+        )
 
     def best_first(self, pattern: Pattern, bonus: float) -> Iterator[tuple[Fact, float]]:
         scores = self._relevance + self._fit(pattern) + pattern.worth + bonus
         least = _MIN_THEMED_SCORE if pattern.like else _MIN_GENERAL_SCORE
-        for position in np.argsort(-scores, kind="stable")[: (scores > least).sum()].tolist():
+        is_suited = self._is_of(pattern.kinds) if pattern.kinds else self._is_plain
+        (kept,) = (is_suited & (scores > least)).nonzero()
+        for position in sorted(kept.tolist(), key=(-scores).item):
             yield self._facts[position], scores[position]
 
     def _fit(self, pattern: Pattern) -> np.ndarray:
         if pattern.like is None:
-            # A general ask brings no subject of its own, so the fact must be on the decision's.
-            return np.where(self._directness >= _MIN_DIRECTNESS, self._directness - 1, -np.inf)
+            return self._general_fit
         similarity = self._vectors @ _example(pattern, self._embedder)
         fit = 4 * (np.minimum(similarity, _BEST_FIT) - _TYPICAL_FIT)
-        fit += 0.3 * (self._is_natural[pattern.category] + self._directness - 1)
+        fit += 0.3 * (self._is_of(_NATURAL_KINDS[pattern.category]) + self._directness - 1)
         # A sentence in the subject's own jargon is near no example, yet may be the best there is.
         needed = np.where(self._is_central & bool(pattern.about), _MIN_FIT / 2, _MIN_FIT)
         return np.where(similarity >= needed, fit, -np.inf)

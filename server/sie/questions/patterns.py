@@ -60,13 +60,7 @@ class Pattern:
     when: re.Pattern[str] | None
     worth: float
 
-    def suits(self, fact: Fact) -> bool:
-        if self.kinds:
-            if fact.kinds.isdisjoint(self.kinds):
-                return False
-        elif fact.partner or Kind.OPEN_ACTION in fact.kinds:
-            # These are introduced in words of their own, which only their own asks follow from.
-            return False
+    def suits_words_of(self, fact: Fact) -> bool:
         said = f"{fact.finding.table_header} {fact.finding.quote}"
         return (self.about is None or self.about.search(said) is not None) and (
             self.not_about is None or self.not_about.search(said) is None

@@ -1,6 +1,7 @@
 """How a fact is put to the reader: who wrote it, when, and their exact words."""
 
 from dataclasses import replace
+from functools import lru_cache
 from textwrap import shorten
 
 from sie.evidence.model import Kind, Snippet, Source
@@ -50,5 +51,6 @@ def _second_source(fact: Fact) -> str:
     return ""
 
 
+@lru_cache(maxsize=1024)
 def _short(name: str) -> str:
     return shorten(name.replace("?", ""), _MAX_NAME_CHARS, placeholder="…")
