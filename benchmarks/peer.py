@@ -15,10 +15,12 @@ from urllib.parse import parse_qsl, urlsplit
 
 import uvloop
 
-from benchmarks.timing import Api, Call, per_second, value
+from benchmarks.timing import Api, Call, per_second, until_done, value
 from scripts.client import node_for
 from sie.cli.backends import with_database
 from sie.demo.loading import MANIFEST
+from sie.services import state_vectors
+from sie.services.duties import CRITIC_JOB
 from sie.settings import Settings
 from sie.storage import schema
 from tests.support.process import Installation
@@ -112,7 +114,8 @@ async def compare(ours: Api, theirs: Api, tenant: dict[str, str], owner_url: str
             for side, measured in zip(sides, rates, strict=True):
                 measured.append(await per_second(side, SECONDS))
                 # Our jobs go on after a write, and must not take the peer's turn.
-                await asyncio.sleep(6 if name == "write" and side is sides[0] else 0)
+                await asyncio.sleep(1)
+                await until_done(owner_url, state_vectors.JOB, CRITIC_JOB)
         mine, other = (statistics.median(measured[1:]) for measured in rates)
         print(f"| {NAMES[name]} | {mine:,.0f} | {other:,.0f} | {mine / other:.2f}× |", flush=True)
 

@@ -9,6 +9,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import Self
 
+import asyncpg
 import httpx
 import orjson
 
@@ -99,6 +100,15 @@ async def per_second(calls: Sequence[Call], seconds: float, connections: int = 1
 
     counts = await asyncio.gather(*(one_after_another() for _ in range(connections)))
     return sum(counts) / (time.perf_counter() - started)
+
+
+async def until_done(database_url: str, *jobs: str) -> None:
+    """Until no job of these names is queued or running."""
+    connection = await asyncpg.connect(database_url)
+    query = "SELECT EXISTS (SELECT FROM pgqueuer WHERE entrypoint = ANY($1))"
+    while await connection.fetchval(query, jobs):  # noqa: ASYNC110
+        await asyncio.sleep(0.02)
+    await connection.close()
 
 
 def megabytes(pid: int, measure: str = "VmRSS") -> int:

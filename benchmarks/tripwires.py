@@ -11,10 +11,10 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-import asyncpg
 import httpx
 
 from benchmarks.corpora import OWN_CASES, corpora
+from benchmarks.timing import until_done
 from sie.services.watching import DOCUMENT_JOB
 from tests.support.client import (
     APPROVE,
@@ -31,14 +31,6 @@ from tests.support.process import Installation, graphql
 ALERTS = """{ challengedAssumptions(first: 100) {
     decisionId tripwires { id isOpen premise ask contextSnippets { metadata } } } }"""
 REAFFIRM = 'mutation ($id: ID!) { reaffirmDecision(tripwireId: $id, note: "Seen.") { id } }'
-IS_CHECKING = "SELECT EXISTS (SELECT FROM pgqueuer WHERE entrypoint = $1)"
-
-
-async def until_checked(database_url: str) -> None:
-    connection = await asyncpg.connect(database_url)
-    while await connection.fetchval(IS_CHECKING, DOCUMENT_JOB):  # noqa: ASYNC110
-        await asyncio.sleep(0.02)
-    await connection.close()
 
 
 def approve(client: httpx.Client, case: dict) -> str:
@@ -74,7 +66,7 @@ def replay(
         labels = {name: row[name] for name in ("date", "title", "document_type") if row[name]}
         upload = {"file": (row["path"], (corpus / row["path"]).read_bytes())}
         client.post("/documents", data=labels, files=upload).raise_for_status()
-        asyncio.run(until_checked(database_url))
+        asyncio.run(until_done(database_url, DOCUMENT_JOB))
         for assumption in graphql(client, ALERTS)["challengedAssumptions"]:
             alert = assumption["tripwires"][-1]
             alerts.append((by_decision[assumption["decisionId"]], alert))

@@ -41,6 +41,19 @@ async def test_of_racing_approvals_exactly_one_wins(admin, decision, app_sql):
     assert "Twelve weeks" in frozen["state_vector"]["human_justification"]
 
 
+async def test_approval_is_refused_if_the_previewed_text_has_changed(admin, decision):
+    async def previewed():
+        query = "query ($id: ID!) { approvalPreview(decisionId: $id) { fingerprint } }"
+        return [it["fingerprint"] for it in await admin.query(query, id=decision.id)]
+
+    await admin.answer_all(decision)
+    chosen, other, *_ = await admin.synthesise(decision)
+    stale = approval_of(decision, chosen, previewed=await previewed())
+    await admin.query(api.REVISE, id=other["id"], input={"title": "Close the Leeds plant"})
+    assert await admin.outcome(api.APPROVE, input=stale) == "CONFLICT"
+    assert await admin.outcome(api.APPROVE, input=stale | {"previewed": await previewed()}) is None
+
+
 async def test_a_deletion_hides_the_revisions_and_closes_the_gate(admin, decision):
     first = decision.questions[0]
     await admin.answer_all(decision, "Dana")

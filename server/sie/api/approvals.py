@@ -18,6 +18,7 @@ class PublishedScenario:
     title: str = field(description="Its title.")
     optimizes_for: list[str] = field(description="Without names or citations.")
     sacrifices: list[str] = field(description="Without names or citations.")
+    fingerprint: str = field(description="Of this text. Pass it in ApprovalInput.previewed.")
 
 
 @strawberry.input(description="Where one of the scenario's unresolved questions stands.")
@@ -43,6 +44,11 @@ class ApprovalInput:
     )
     review_date: date | None = field(
         default=None, description="When to ask how it turned out. By default, in 90 days."
+    )
+    previewed: list[str] | None = field(
+        default=None,
+        description="Every fingerprint in approvalPreview. "
+        "If the text has changed since, approval fails with CONFLICT.",
     )
 
 
@@ -71,5 +77,6 @@ class Mutation:
                 for it in given.unresolved or ()
             ],
             given.review_date,
+            given.previewed,
         )
         return await Decision.of(info, await approvals.approve(uuid(given.decision_id), choice))

@@ -2,12 +2,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
+from hashlib import sha256
 from uuid import UUID
 
 from sie.identity.model import User
 from sie.judgments.model import Judgment
 from sie.scenarios.model import Scenario, Statement
 from sie.state.model import StateVector
+from sie.storage.codec import dump
 
 
 class Resolution(StrEnum):
@@ -32,6 +34,10 @@ class Published:
     optimizes_for: tuple[str, ...]
     sacrifices: tuple[str, ...]
 
+    @property
+    def fingerprint(self) -> str:
+        return sha256(dump(self)).hexdigest()
+
 
 @dataclass(frozen=True, slots=True)
 class Choice:
@@ -43,6 +49,8 @@ class Choice:
     sacrifices: Sequence[str] | None = None
     unresolved: Sequence[UnresolvedState] = ()
     review_date: date | None = None
+    previewed: Sequence[str] | None = None
+    """The fingerprints of the texts that they read."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,13 @@
 """Confidence against outcomes, the sources of questions compared, and a person's own habits."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import TypeVar
 
 from sie.learning import statistics
-from sie.learning.observations import Belief, FirstAnswer, Worth
+from sie.learning.observations import Belief, Worth
 from sie.learning.statistics import Estimate
 from sie.questions import defaults
 from sie.questions.model import Category, Origin
@@ -84,14 +84,10 @@ def impact(worth: Sequence[Worth], beliefs: Sequence[Belief], tokens: int) -> Im
     return Impact([_source(it, rated[it], believed[it]) for it in Origin], tokens, mattered)
 
 
-def patterns(answers: Iterable[FirstAnswer], beliefs: Sequence[Belief]) -> Patterns:
-    by_category = _grouped(answers, lambda it: it.category)
+def patterns(deferred: Mapping[Category, Sequence[bool]], beliefs: Sequence[Belief]) -> Patterns:
     by_type = _grouped(_bets(beliefs), lambda it: defaults.type_key(it.decision_type))
     return Patterns(
-        [
-            Deferral(category, statistics.share([it.is_deferred for it in by_category[category]]))
-            for category in Category
-        ],
+        [Deferral(it, statistics.share(deferred.get(it, ()))) for it in Category],
         calibration(beliefs),
         [_band(bets[0].decision_type, bets) for _, bets in sorted(by_type.items())],
     )

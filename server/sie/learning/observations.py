@@ -56,10 +56,11 @@ LATERAL (SELECT decision_type FROM decisions WHERE id = q.decision_id OFFSET 0) 
 """
 
 _DEFERRALS = """
-SELECT q.category, j.needs_more_data AS is_deferred
-FROM (SELECT DISTINCT ON (question_id) * FROM human_judgments WHERE user_id = $1
-      ORDER BY question_id, arrival) j
+SELECT q.category, array_agg(j.needs_more_data)
+FROM (SELECT DISTINCT ON (question_id) question_id, needs_more_data FROM human_judgments
+      WHERE user_id = $1 ORDER BY question_id, arrival) j
 JOIN socratic_questions q ON q.id = j.question_id
+GROUP BY q.category
 """
 
 
@@ -94,12 +95,6 @@ class Worth:
         return bool(self.changed) or (self.rating or 0) >= 4
 
 
-@dataclass(frozen=True, slots=True)
-class FirstAnswer:
-    category: Category
-    is_deferred: bool
-
-
 async def beliefs(
     tx: Transaction, scope: DecisionScope, reader_id: UUID, only: UUID | None
 ) -> list[Belief]:
@@ -116,8 +111,10 @@ async def worth_in(tx: Transaction, decision_ids: Sequence[UUID]) -> list[Worth]
     return await tx.all(Worth, _WORTH.format(events=theirs), decision_ids)
 
 
-async def first_answers(tx: Transaction, user_id: UUID) -> list[FirstAnswer]:
-    return await tx.all(FirstAnswer, _DEFERRALS, user_id)
+async def deferrals(tx: Transaction, user_id: UUID) -> dict[Category, list[bool]]:
+    """Whether their first answer to each question was "I need more data"."""
+    rows = await tx.connection.fetch(_DEFERRALS, user_id)
+    return {Category(category): were_deferred for category, were_deferred in rows}
 
 
 async def question_tokens(tx: Transaction) -> int:

@@ -34,6 +34,9 @@ class ApprovalService(Service):
             justification = inputs.required_text("justification", choice.justification)
             if len(board.scenarios) < 2:
                 raise ConflictError("One scenario is no choice. Generate or add another first.")
+            current_texts = {terms.published(it).fingerprint for it in board.scenarios}
+            if choice.previewed is not None and set(choice.previewed) != current_texts:
+                raise ConflictError("The scenarios have changed since your preview. Read it again.")
             published = [
                 terms.with_trade_off(it, choice) if it is chosen else terms.published(it)
                 for it in board.scenarios

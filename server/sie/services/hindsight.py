@@ -77,9 +77,9 @@ class HindsightService(Service):
     async def own_patterns(self) -> insights.Patterns:
         policy.require_inquiry_reader(self.user)
         async with self.reading() as tx:
-            answers = await observations.first_answers(tx, self.user.id)
+            deferred = await observations.deferrals(tx, self.user.id)
         beliefs = await self._beliefs(self.user.id)
-        return await self.engine.compute(insights.patterns, answers, beliefs)
+        return await self.engine.compute(insights.patterns, deferred, beliefs)
 
     async def _beliefs(self, only: UUID | None) -> list[observations.Belief]:
         async with self.reading() as tx:

@@ -1,6 +1,6 @@
 import { useQuery } from "@apollo/client/react";
 import { navigate } from "wouter/use-browser-location";
-import { mutate } from "~/api/client";
+import { mutate, refresh } from "~/api/client";
 import { graphql } from "~/api/generated";
 import type { ApprovalPreviewQuery, Resolution, ScenarioFragment } from "~/api/generated/graphql";
 import { useDraft } from "~/lib/useDraft";
@@ -13,7 +13,7 @@ import { TradeOff } from "./TradeOff";
 
 const PREVIEW = graphql(`
   query ApprovalPreview($decisionId: ID!) {
-    approvalPreview(decisionId: $decisionId) { scenarioId title optimizesFor sacrifices }
+    approvalPreview(decisionId: $decisionId) { scenarioId title optimizesFor sacrifices fingerprint }
   }
 `);
 
@@ -59,6 +59,7 @@ function Terms({ decisionId, scenario, preview }: Props & { preview: Published[]
   const isMissing = (side: Side) => !stated?.[side].length;
   const own = (side: Side) => (isMissing(side) ? { [side]: items(draft[side]) } : {});
   const tradeOff = { ...own("optimizesFor"), ...own("sacrifices") };
+  const previewed = preview.map(({ fingerprint }) => fingerprint);
 
   async function approve(field: Fields) {
     const unresolved = scenario.unresolvedQuestions.map((question, index) => ({
@@ -75,8 +76,12 @@ function Terms({ decisionId, scenario, preview }: Props & { preview: Published[]
         justification,
         unresolved,
         reviewDate,
+        previewed,
         ...tradeOff,
       },
+    }).catch(async (fault: unknown) => {
+      await refresh(); // The preview may be what has changed.
+      throw fault;
     });
     discard();
     navigate(`/decisions/${decisionId}/record`);
@@ -124,7 +129,7 @@ function Terms({ decisionId, scenario, preview }: Props & { preview: Published[]
           <TradeOff of={it === stated ? { ...it, ...tradeOff } : it} />
         </div>
       ))}
-      <Checkbox label="I have read what will be published" required />
+      <Checkbox key={previewed.join()} label="I have read what will be published" required />
     </Form>
   );
 }
