@@ -25,7 +25,9 @@ from sie.settings import Settings
 from sie.storage import schema
 from tests.support.process import Installation
 
-DECISIONS, ROUNDS, SECONDS = 200, 3, 4
+DECISIONS, ROUNDS = 200, 3
+# Our jobs give way for five seconds, so only a longer turn includes their cost.
+SECONDS = {"page": 4, "read": 4, "write": 20}
 SUBJECTS = ("the PFAS coating", "a second shift", "the Brantwick contract", "our prices")
 GENERATE = """mutation ($title: String!) {
     generateSocraticQuestions(input: {title: $title}) { id decisionId } }"""
@@ -112,7 +114,7 @@ async def compare(ours: Api, theirs: Api, tenant: dict[str, str], owner_url: str
         rates: list[list[float]] = [[], []]
         for _ in range(1 + ROUNDS):
             for side, measured in zip(sides, rates, strict=True):
-                measured.append(await per_second(side, SECONDS))
+                measured.append(await per_second(side, SECONDS[name]))
                 # Our jobs go on after a write, and must not take the peer's turn.
                 await asyncio.sleep(1)
                 await until_done(owner_url, state_vectors.JOB, CRITIC_JOB)

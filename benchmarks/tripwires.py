@@ -15,7 +15,7 @@ import httpx
 
 from benchmarks.corpora import OWN_CASES, corpora
 from benchmarks.timing import until_done
-from sie.services.watching import DOCUMENT_JOB
+from sie.services import news
 from tests.support.client import (
     APPROVE,
     CAPTURE,
@@ -66,7 +66,7 @@ def replay(
         labels = {name: row[name] for name in ("date", "title", "document_type") if row[name]}
         upload = {"file": (row["path"], (corpus / row["path"]).read_bytes())}
         client.post("/documents", data=labels, files=upload).raise_for_status()
-        asyncio.run(until_done(database_url, DOCUMENT_JOB))
+        asyncio.run(until_done(database_url, news.JOB))
         for assumption in graphql(client, ALERTS)["challengedAssumptions"]:
             alert = assumption["tripwires"][-1]
             alerts.append((by_decision[assumption["decisionId"]], alert))

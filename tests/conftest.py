@@ -8,9 +8,9 @@ from hypothesis import is_hypothesis_test
 from hypothesis import settings as hypothesis_settings
 
 from sie.demo import loading
-from sie.llm import contradictions
 from sie.llm.chat import Chat
 from sie.llm.cognee import Cognee
+from sie.llm.contradictions import Referee
 from sie.services.documents import DocumentService
 from sie.storage import schema
 from tests.support.server import backends, serving
@@ -35,7 +35,7 @@ async def settings(tmp_path_factory):
 @pytest.fixture(scope="session")
 def contradiction_model(settings):
     """Fetched first, or a slow download would time out whichever test needed it."""
-    return contradictions.fetch(settings.contradiction_model, settings.model_cache_dir)
+    return Referee.of(settings).folder()
 
 
 @pytest.fixture(scope="session")

@@ -31,7 +31,7 @@ async def test_it_passes_when_all_is_well(doctor):
         Says({"questions": [{}]}), SIE_COGNEE_API_KEY="test-key", SIE_LLM_SECONDS="60"
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert [line.split()[0] for line in done.stdout.splitlines()] == ["ok"] * 6
+    assert [line.split()[0] for line in done.stdout.splitlines()] == ["ok"] * 7
 
 
 async def test_it_names_the_setting_behind_each_fault(doctor, tmp_path):

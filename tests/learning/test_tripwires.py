@@ -112,8 +112,10 @@ async def test_a_missing_model_delays_only_its_own_alerts(
 ):
     configure(contradiction_model=str(tmp_path / "absent"))
     await approve_assuming(admin, PACKING)
-    await admin.upload("both.md", f"{NEWS}\n\n{PACKING_NEWS}")
+    await admin.upload("both.md", f"{NEWS}\n\n{PACKING_NEWS}", key="both")
     assert len(await eventually(lambda: admin.query(OPEN))) == 1
+    # Nor is its news lost when the document is replaced meanwhile.
+    await admin.upload("both.md", f"{NEWS}\n\n{PACKING_NEWS}\n\nIt rained.", key="both")
     configure(contradiction_model=str(contradiction_model))
     assert len(await alerts(tenant)) == 2
 

@@ -9,6 +9,7 @@ from sie.errors import BadInputError, ForbiddenError, NotFoundError
 from sie.judgments.model import Answer
 from sie.services import tenants
 from sie.services.inquiry import InquiryService
+from tests.support.server import eventually
 
 ENTRIES = """SELECT id, action, actor_id::text, content::jsonb -> 'written' AS written
              FROM audit_trail WHERE stream_id = $1 AND action ~ '^(judgment|decision.status)'
@@ -44,19 +45,42 @@ async def test_each_answer_has_its_own_entry_or_refusal(tenant, admin, at_once, 
         answer(admin, {"id": str(uuid4())}),
         answer(reviewer, first, "40 weeks"),
         *(answer(admin, it) for it in rest),
+        answer(reviewer, first, "41 weeks"),
     )
     assert list(map(type, results[1:4])) == [ForbiddenError, BadInputError, NotFoundError]
 
     *captured, status_change = await app_sql.fetch(ENTRIES, decision.id)
     assert status_change["action"] == "decision.status_changed"
+    assert status_change["actor_id"] == admin.id
     assert [it["id"] for it in captured] == [it.audit_entry_id for it in results[:1] + results[4:]]
-    assert [it["actor_id"] for it in captured] == [admin.id, reviewer.id, *[admin.id] * 4]
-    assert ["socratic_questions" in it["written"] for it in captured] == [False, True, *[False] * 4]
+    assert [it["actor_id"] for it in captured] == [
+        admin.id,
+        reviewer.id,
+        *[admin.id] * 4,
+        reviewer.id,
+    ]
+    assert ["socratic_questions" in it["written"] for it in captured] == [False, True, *[False] * 5]
     read = await admin.read(decision, "status disagreements { followUp { kind } }")
     assert read == {
         "status": "EVALUATION",
         "disagreements": [{"followUp": {"kind": "disagreement"}}],
     }
+
+
+async def test_a_locked_decision_holds_up_no_other(server, tenant, admin, at_once):
+    locked, free = await admin.open_decision(), await admin.open_decision()
+    held = server.engine.database.writing(tenant.id)
+    tx = await server.call(held.__aenter__())
+    try:
+        await server.call(tx.lock(UUID(locked.id)))
+        both = (answer(admin, it.questions[0]) for it in (locked, free))
+        waiting = asyncio.create_task(at_once(*both))
+        await eventually(lambda: admin.state_vector(free))
+        await admin.answer(free.questions[1])
+        assert await admin.state_vector(locked) is None
+    finally:
+        await server.call(held.__aexit__(None, None, None))
+    assert [str(it.decision_id) for it in await waiting] == [locked.id, free.id]
 
 
 async def test_a_retry_beside_its_original_is_stored_once(admin, at_once, app_sql):

@@ -52,7 +52,8 @@ async def test_what_may_have_been_committed_is_not_tried_again():
     assert len(serve.served) == 1
 
 
-async def test_a_late_call_takes_the_next_convoy_and_passes_a_stuck_one():
+async def test_a_late_call_takes_the_next_convoy_and_passes_a_stuck_one(monkeypatch):
+    monkeypatch.setattr(convoys, "PATIENCE_SECONDS", 0.05)
     road, stuck, free = Convoys(), Doubler(), Doubler()
     stuck.may_finish.clear()
     first = asyncio.create_task(road.join("key", stuck, 1))

@@ -1,4 +1,5 @@
 import socket
+from datetime import UTC, datetime
 from types import SimpleNamespace
 from uuid import uuid4
 
@@ -137,7 +138,12 @@ async def test_a_failing_job_is_retried_then_dropped_without_its_message(attempt
     async def handler(*_):
         raise ValueError("confidential")
 
-    job = SimpleNamespace(payload=uuid4().bytes * 2, attempts=attempts, entrypoint="job")
+    job = SimpleNamespace(
+        payload=uuid4().bytes * 2,
+        attempts=attempts,
+        entrypoint="job",
+        execute_after=datetime.now(UTC),
+    )
     with pytest.raises(outcome) as raised:
         await jobs._with_backoff(handler, Traffic())(job)
     assert "confidential" not in repr(raised.value) + repr(vars(raised.value))

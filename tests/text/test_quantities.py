@@ -17,6 +17,7 @@ from sie.text.quantities import Measure, periods, quantities
         ("$5k/mo", 5000, Measure.MONEY, "$/month"),
         ("£3m annually", 3_000_000, Measure.MONEY, "£/year"),
         ("900 euros per annum", 900, Measure.MONEY, "€/year"),
+        ("2,000 USD daily", 2000, Measure.MONEY, "$/day"),
         ("32.9%", 32.9, Measure.SHARE, "%"),
         ("three weeks", 3, Measure.DURATION, "week"),
         ("200,000 coated parts a week", 200_000, Measure.COUNT, "part/week"),

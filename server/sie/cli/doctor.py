@@ -12,6 +12,7 @@ from sie.decisions.model import Brief
 from sie.errors import SieError, UnavailableError
 from sie.llm.chat import Chat, Reply
 from sie.llm.cognee import Cognee
+from sie.llm.contradictions import Referee
 from sie.llm.embeddings import Embedder
 from sie.llm.faults import Fault
 from sie.questions import prompting
@@ -101,6 +102,13 @@ async def _embeddings(settings: Settings) -> str:
     return f"{embedder.model} gives {len(embedder.one('Trial'))} dimensions."
 
 
+async def _contradictions(settings: Settings) -> str:
+    if (referee := Referee.of(settings)) is None:
+        return "It is off, so rules alone raise tripwires."
+    referee.log_odds([("The oven is sold.", "We still have the oven.")])
+    return f"{referee.model} answers."
+
+
 async def _trial(settings: Settings) -> Reply:
     # With no cache, so that a pause on the provider neither hides it nor comes of this trial.
     async with Chat.connect(settings, Cache(None)) as chat:
@@ -151,6 +159,7 @@ _CHECKS = {
     "Redis": _redis,
     "Signing key": _signing_key,
     "Embeddings": _embeddings,
+    "Contradictions": _contradictions,
     "Model": _model,
     "Cognee": _cognee,
 }

@@ -3,7 +3,7 @@
 A decision's writers queue for its lock, so an answer must not cost a read of the whole inquiry.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -12,6 +12,8 @@ from sie.access.model import CollaboratorRole
 from sie.decisions.model import DecisionStatus
 from sie.identity.model import User
 from sie.judgments import disagreement
+from sie.judgments.disagreement import Difference
+from sie.judgments.model import Submission
 from sie.questions.model import Question
 from sie.storage.database import Transaction
 
@@ -23,18 +25,18 @@ LEFT JOIN decision_collaborators c ON c.decision_id = d.id AND c.user_id = $3
 WHERE {sql.DECISION_IN_SCOPE} AND q.id = $4 AND q.retired_at IS NULL
 """
 
-_AFTERMATH = """
-SELECT d.options,
-    d.status = 'inquiry' AND NOT EXISTS (
-        SELECT FROM socratic_questions
+_STANDING = """
+SELECT $2::uuid AS question_id, d.options,
+    CASE WHEN d.status = 'inquiry' THEN ARRAY(
+        SELECT id FROM socratic_questions
         WHERE decision_id = $1 AND retired_at IS NULL AND required AND id NOT IN (
             SELECT question_id FROM current_judgments WHERE decision_id = $1 AND deleted_at IS NULL)
-    ) AS completes_inquiry,
-    CASE WHEN EXISTS (
+    ) END AS unanswered,
+    CASE WHEN NOT EXISTS (
         SELECT FROM socratic_questions
         WHERE decision_id = $1 AND retired_at IS NULL AND unknown = $3
-    ) THEN '{}' ELSE ARRAY(
-        SELECT DISTINCT response_text FROM current_judgments
+    ) THEN (
+        SELECT coalesce(jsonb_object_agg(user_id, response_text), '{}') FROM current_judgments
         WHERE decision_id = $1 AND question_id = $2 AND deleted_at IS NULL AND NOT needs_more_data
     ) END AS to_compare
 FROM decisions d WHERE d.id = $1
@@ -50,13 +52,27 @@ class Footing:
     joined_unsealed: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Aftermath:
+@dataclass(slots=True)
+class Standing:
+    """Where a question stands, kept in step as answers are added."""
+
+    question_id: UUID
     options: tuple[str, ...]
-    completes_inquiry: bool
-    """Whether every required question has an answer, and the status does not yet say so."""
-    to_compare: tuple[str, ...]
-    """The question's answers, until a disagreement among them has its follow-up."""
+    unanswered: set[UUID] | None
+    """Its decision's required questions, for as long as the status is inquiry."""
+    to_compare: dict[UUID, str] | None
+    """Each person's answer, until a disagreement among them has its follow-up."""
+
+    def new_difference(self, it: Submission) -> Difference | None:
+        if self.to_compare is None:
+            return None
+        self.to_compare.pop(it.user.id, None)
+        if not it.answer.needs_more_data:
+            self.to_compare[it.user.id] = it.answer.text
+        found = disagreement.among(it.question, self.options, list(set(self.to_compare.values())))
+        if found:
+            self.to_compare = None
+        return found[0] if found else None
 
 
 async def read(
@@ -70,6 +86,6 @@ async def read(
     return {(it.user_id, it.question_id): it for it in found}
 
 
-async def aftermath(tx: Transaction, answered: Sequence[Question]) -> list[Aftermath]:
-    arguments = ((it.decision_id, it.id, disagreement.unknown_of(it)) for it in answered)
-    return await tx.for_each(Aftermath, _AFTERMATH, arguments)
+async def standings(tx: Transaction, asked: Iterable[Question]) -> dict[UUID, Standing]:
+    arguments = {(it.decision_id, it.id, disagreement.unknown_of(it)) for it in asked}
+    return {it.question_id: it for it in await tx.for_each(Standing, _STANDING, arguments)}

@@ -16,7 +16,7 @@ class Answer:
     data_due: date | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class Submission:
     """An answer that has passed every check."""
 

@@ -14,7 +14,7 @@ _PRIOR_QUESTIONS = 5
 _LEAST_SPREAD = 1.0
 # Only what lies beyond this many standard errors counts, so that chance teaches next to nothing.
 _ERRORS_OF_DOUBT = 1.75
-_SCORE_PER_POINT, _MOST = 1.5, 2.0
+_SCORE_PER_POINT, _MOST = 2.0, 2.5
 
 
 def learned(worth: Sequence[Worth], decision_type: str) -> dict[str, float]:

@@ -37,7 +37,7 @@ class Line:
 class Passage:
     snippet: Snippet
     known: str = ""
-    """Text that is no news, such as the document's last version."""
+    """Text that is no news, such as an earlier version of the document."""
 
     @cached_property
     def terms(self) -> frozenset[str]:

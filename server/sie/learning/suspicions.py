@@ -29,9 +29,10 @@ class Suspicion:
     least_log_odds: float
 
 
-def needs_weighing(claim: Claim, ruled: Objection) -> bool:
-    is_doubtful = ruled.conflict.clash is Clash.REVERSAL or ruled.line.is_a_view
-    return is_doubtful and not claim.is_deadline
+def is_doubtful(claim: Claim, ruled: Objection) -> bool:
+    """Whether the model must confirm what a rule has found."""
+    is_loose = ruled.conflict.clash is Clash.REVERSAL or ruled.line.is_a_view
+    return is_loose and not claim.is_deadline
 
 
 def about(

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime
 from enum import StrEnum
 from uuid import UUID
 
 from sie.access import sql
 from sie.access.model import DecisionScope
+from sie.documents.model import Document
 from sie.evidence.model import Snippet
 from sie.identity.model import User
 from sie.storage.database import Transaction
@@ -15,7 +16,11 @@ from sie.storage.database import Transaction
 # An assumption with an alert still open gets no second one.
 _WATCHED = """
 SELECT j.id AS judgment_id, d.id AS decision_id, d.title, q.ask, j.response_text AS answer,
-    extract(year FROM coalesce(d.as_of, d.created_at::date))::integer AS year
+    extract(year FROM coalesce(d.as_of, d.created_at::date))::integer AS year,
+    (SELECT coalesce(max(version), 0) FROM document_versions
+     WHERE document_id = $3 AND version < $4 AND loaded_at < greatest(d.approved_at, (
+         SELECT max(raised_at) FROM tripwires WHERE decision_id = d.id AND judgment_id = j.id))
+    ) AS known_version
 FROM decisions d, LATERAL (
     SELECT * FROM current_judgments WHERE decision_id = d.id AND deleted_at IS NULL
       AND NOT needs_more_data) j
@@ -57,6 +62,8 @@ class Watched:
     ask: str
     answer: str
     year: int
+    known_version: int
+    """Of the document, as it stood at approval or at the last alert. 0 if it had none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,9 +101,9 @@ class Tripwire(Alarm):
     reaffirmation: Reaffirmation | None
 
 
-async def watched(tx: Transaction, loaded_at: datetime, written: date | None) -> list[Watched]:
+async def watched(tx: Transaction, it: Document) -> list[Watched]:
     """Those to which a document is news: approved before it came, and opened by about its date."""
-    return await tx.all(Watched, _WATCHED, loaded_at, written)
+    return await tx.all(Watched, _WATCHED, it.updated_at, it.date, it.id, it.version)
 
 
 async def add(

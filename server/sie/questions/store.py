@@ -36,10 +36,9 @@ WHERE decision_id = ANY($1) AND retired_at IS NULL
 ORDER BY position, created_at DESC
 """
 
-# PostgreSQL calls a volatile function after it sorts, so the locks are taken in order.
-_LOCKED = f"""
-SELECT {_COLUMNS}, context_snippets, lock_stream(decision_id) FROM socratic_questions q
-WHERE id = ANY($1) AND retired_at IS NULL ORDER BY decision_id
+_LOCKING = f"""
+SELECT {_COLUMNS}, context_snippets, try_lock_stream(decision_id) AS is_locked
+FROM socratic_questions q WHERE id = ANY($1) AND retired_at IS NULL
 """
 
 
@@ -80,9 +79,12 @@ async def of_decisions(
     return await tx.all(Question, sql, decision_ids)
 
 
-async def get_and_lock(tx: Transaction, question_ids: Collection[UUID]) -> dict[UUID, Question]:
-    """As they stood before their decisions' locks were granted."""
-    return {it.id: it for it in await tx.all(Question, _LOCKED, question_ids)}
+async def get_and_try_lock(
+    tx: Transaction, question_ids: Collection[UUID]
+) -> dict[UUID, tuple[Question, bool]]:
+    """Each as it stood before, and whether its decision's lock was free to take."""
+    rows = await tx.connection.fetch(_LOCKING, question_ids)
+    return {row["id"]: (load(Question, dict(row)), row["is_locked"]) for row in rows}
 
 
 async def decision_of(tx: Transaction, question_id: UUID) -> UUID | None:

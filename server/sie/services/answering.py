@@ -36,13 +36,22 @@ class _Request:
     key: str | None
 
 
+@dataclass(frozen=True, slots=True)
+class _Busy:
+    """Another transaction holds this decision's lock."""
+
+    decision_id: UUID
+
+
 class AnsweringService(Service):
     async def capture(self, question_id: UUID, answer: Answer, key: str | None) -> Receipt:
         policy.require_writer(self.user)
         key = inputs.optional_text("idempotencyKey", key, inputs.MAX_NAME_CHARS) or None
-        request, tenant_id = _Request(self.user, question_id, answer, key), self.user.tenant_id
-        serve = partial(_capture_all, self.engine, tenant_id)
-        return await self.engine.database.convoys.join((_capture_all, tenant_id), serve, request)
+        request = _Request(self.user, question_id, answer, key)
+        outcome = await self._in_convoy(request, None)
+        while isinstance(outcome, _Busy):
+            outcome = await self._in_convoy(request, outcome.decision_id)
+        return outcome
 
     async def delete(self, question_id: UUID) -> Receipt:
         async with self.writing() as tx:
@@ -56,18 +65,30 @@ class AnsweringService(Service):
             await progress.keep_status(self, tx, case.decision.id)
         return Receipt(entry_id, question.decision_id)
 
+    async def _in_convoy(self, request: _Request, wait_for: UUID | None) -> Receipt | _Busy:
+        engine, tenant_id = self.engine, self.user.tenant_id
+        serve = partial(_capture_all, engine, tenant_id, wait_for)
+        return await engine.database.convoys.join((_Request, tenant_id, wait_for), serve, request)
+
 
 async def _capture_all(
-    engine: Engine, tenant_id: UUID, requests: Sequence[_Request]
-) -> list[Receipt | Exception]:
+    engine: Engine, tenant_id: UUID, wait_for: UUID | None, requests: Sequence[_Request]
+) -> list[Receipt | _Busy | Exception]:
+    """It waits for no lock but that one, so a busy decision holds up no other."""
     async with engine.database.writing(tenant_id) as tx:
-        asked = await questions.get_and_lock(tx, {it.question_id for it in requests})
+        if wait_for:
+            await tx.lock(wait_for)
+        asked = await questions.get_and_try_lock(tx, {it.question_id for it in requests})
         footings = await footing.read(tx, ((it.user, it.question_id) for it in requests))
-        checked: list[Submission | Receipt | Exception] = []
+        checked: list[Submission | Receipt | _Busy | Exception] = []
         for it in requests:
-            question, stands = asked.get(it.question_id), footings.get((it.user.id, it.question_id))
+            question, is_locked = asked.get(it.question_id, (None, False))
+            stands = footings.get((it.user.id, it.question_id))
             try:
-                checked.append(await _checked(tx, it, question, stands))
+                if not (question and stands and policy.may_read(it.user, question.domains)):
+                    raise dossier.no_such_question()
+                busy = _Busy(question.decision_id)
+                checked.append(await _checked(tx, it, question, stands) if is_locked else busy)
             except SieError as refusal:
                 checked.append(refusal)
         accepted = [it for it in checked if isinstance(it, Submission)]
@@ -76,11 +97,9 @@ async def _capture_all(
 
 
 async def _checked(
-    tx: Transaction, it: _Request, question: Question | None, stands: Footing | None
+    tx: Transaction, it: _Request, question: Question, stands: Footing
 ) -> Submission | Receipt:
     """A receipt, if the request repeats an earlier one."""
-    if not (question and stands and policy.may_read(it.user, question.domains)):
-        raise dossier.no_such_question()
     if dossier.is_of_answers(question):
         # Who may see it depends on the answers, which takes the whole dossier.
         await dossier.open_question_to_write(tx, it.user, question.id)
@@ -97,26 +116,24 @@ async def _checked(
 
 
 async def _record(engine: Engine, tx: Transaction, accepted: Sequence[Submission]) -> list[Receipt]:
-    """Each gets an audit entry of its own."""
-    rows = await judgments.add(tx, accepted)
-    latest = list({it.question.id: it for it in accepted}.values())
-    found = await footing.aftermath(tx, [it.question for it in latest])
-    aftermaths = dict(zip(latest, found, strict=True))
-    entries, completing = [], {}
-    for it, row in zip(accepted, rows, strict=True):
+    """Each gets an audit entry of its own, with the follow-up that it gave rise to."""
+    standings = await footing.standings(tx, (it.question for it in accepted))
+    unanswered = {it.question.decision_id: standings[it.question.id].unanswered for it in accepted}
+    entries, receipts, completed_by = [], [], dict[UUID, User]()
+    for it, row in zip(accepted, await judgments.add(tx, accepted), strict=True):
         question, decision_id = it.question, it.question.decision_id
         tx.written["human_judgments"] = [row]
-        if after := aftermaths.get(it):
-            # In the answer's own entry: one apart would tell the feed that people disagree.
-            if differing := disagreement.among(question, after.options, after.to_compare):
-                draft = disagreement.follow_up(question, differing[0])
-                await questions.add(tx, decision_id, [draft], len(Category))
-            if after.completes_inquiry:
-                completing[decision_id] = it.user
+        # In the answer's own entry: one apart would tell the feed that people disagree.
+        if difference := standings[question.id].new_difference(it):
+            draft = disagreement.follow_up(question, difference)
+            await questions.add(tx, decision_id, [draft], len(Category))
         entries.append(audit.entry(tx, "judgment.captured", it.user.id, decision_id))
+        receipts.append(Receipt(entries[-1].id, decision_id))
+        if (awaited := unanswered[decision_id]) is not None:
+            awaited.discard(question.id)
+            if not awaited:
+                completed_by.setdefault(decision_id, it.user)
     await audit.append(tx, entries)
-    for decision_id, user in completing.items():
+    for decision_id, user in completed_by.items():
         await progress.keep_status(Service(engine, user), tx, decision_id)
-    return [
-        Receipt(it.id, of.question.decision_id) for it, of in zip(entries, accepted, strict=True)
-    ]
+    return receipts

@@ -12,7 +12,7 @@ from sie.errors import BadInputError, ConflictError, NotFoundError
 from sie.evidence import store as search_index
 from sie.evidence.indexing import indexer_name
 from sie.questions import store as questions
-from sie.services import mirroring, preparation, progress, watching
+from sie.services import mirroring, news, preparation, progress
 from sie.services.engine import Engine, Service
 from sie.storage.database import Transaction
 from sie.storage.pages import Page, PageRequest
@@ -68,7 +68,7 @@ class DocumentService(Service):
                 tx, document.id, passages, indexer_name(self.engine.embedder)
             )
             await mirroring.later(self.engine, tx)
-            await watching.on_new_document(tx, document.id)
+            await news.on_new_document(tx, document.id)
             outcome = Outcome.REPLACED if earlier else Outcome.ADDED
             await audit.record(tx, f"document.{outcome}", self.user.id)
         return document, outcome

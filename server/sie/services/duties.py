@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from sie.services import bank, events, mirroring, rollout, state_vectors, watching, webhooks
+from sie.services import bank, events, mirroring, news, rollout, state_vectors, watching, webhooks
 from sie.services.critic import Critic
 from sie.services.engine import Engine
 from sie.storage.jobs import Handler
@@ -19,6 +19,6 @@ def handlers(engine: Engine) -> dict[str, Handler]:
         rollout.BACKFILL_JOB: partial(rollout.backfill, engine),
         CRITIC_JOB: Critic(engine),
         bank.JOB: partial(bank.file, engine),
-        watching.DOCUMENT_JOB: partial(watching.check_document, engine),
+        news.JOB: partial(news.check_document, engine),
         watching.DATES_JOB: partial(watching.check_dates, engine),
     }

@@ -1,5 +1,6 @@
 """What every service stands on."""
 
+import asyncio
 import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -32,6 +33,8 @@ class Engine:
     cognee: Cognee | None
     heads: Heads = field(default_factory=Heads)
     traffic: Traffic = field(default_factory=Traffic)
+    weighing: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """The contradiction model takes one worker process at a time, and leaves the rest to files."""
     _cores: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(os.cpu_count() or 1))
 
     @classmethod

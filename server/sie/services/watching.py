@@ -1,10 +1,8 @@
-"""Jobs that come back to an approved decision: a new document, a datum due, or its review date."""
+"""Coming back to an approved decision: with an alert, a datum that is due, or its review date."""
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
 from uuid import UUID
-
-from anyio import to_thread
 
 from sie.access import policy
 from sie.access.model import DecisionScope
@@ -12,40 +10,25 @@ from sie.approvals import store as approvals
 from sie.audit import store as audit
 from sie.decisions import store as decisions
 from sie.decisions.model import Decision, DecisionStatus
-from sie.documents import store as documents
-from sie.evidence import retrieval
 from sie.identity.model import User
 from sie.judgments import store as judgments
 from sie.judgments.model import Judgment
-from sie.learning import outcomes, reading, suspicions, tripwires
-from sie.learning.claims import Claim
-from sie.learning.conflicts import Clash
-from sie.learning.reading import Objection, Passage
-from sie.learning.suspicions import Suspicion
+from sie.learning import outcomes, tripwires
+from sie.learning.reading import Objection
 from sie.learning.tripwires import Alarm, Cause, Watched
-from sie.llm import contradictions
 from sie.notifications.model import Kind
 from sie.services import dossier
 from sie.services.dossier import Dossier
 from sie.services.engine import Engine
 from sie.services.events import Event
-from sie.services.preparation import in_worker
-from sie.settings import OFF
 from sie.storage import jobs
 from sie.storage.database import Transaction
 from sie.text import wording
 from sie.text.quantities import spoken_date
 
-DOCUMENT_JOB, DATES_JOB = "check_assumptions", "check_dates"
+DATES_JOB = "check_dates"
 _ASKS = wording.read("sie.learning", "wording.toml")["tripwire"]
-_CLASHES = (Clash.FIGURE, Clash.DATE, Clash.REVERSAL)
-_WEIGHING_SECONDS = 120
 _REVIEW_DUE = "decision.review_due"
-
-
-async def on_new_document(tx: Transaction, document_id: UUID) -> None:
-    if await tripwires.any_approved(tx):
-        await jobs.enqueue(tx, DOCUMENT_JOB, document_id)
 
 
 async def schedule(tx: Transaction, decision_id: UUID) -> None:
@@ -54,56 +37,7 @@ async def schedule(tx: Transaction, decision_id: UUID) -> None:
         await jobs.enqueue(tx, DATES_JOB, decision_id, delay=start - datetime.now(UTC))
 
 
-async def check_document(engine: Engine, tenant_id: UUID, document_id: UUID) -> None:
-    async with engine.database.reading(tenant_id) as tx:
-        document = await documents.get(tx, document_id)
-        assert document
-        watched = await tripwires.watched(tx, document.updated_at, document.date)
-        if not watched:
-            return
-        claims = {it: Claim(it.ask, it.answer, it.year, it.title) for it in watched}
-        earlier = await documents.text_of(tx, document_id, document.version - 1)
-        snippets = await retrieval.of_document(tx, document_id)
-        passages = [Passage(it, earlier.text if earlier else "") for it in snippets]
-        said = await engine.compute(
-            lambda: {term for it in claims.values() for term in it.wider_terms}
-        )
-        rarity = await retrieval.rarity(tx, said)
-
-    has_model = engine.settings.contradiction_model != OFF
-    certain: dict[Watched, Objection] = {}
-    suspected: dict[Watched, list[Suspicion]] = {}
-
-    def read() -> None:
-        for it, claim in claims.items():
-            ruled = reading.objections(claim, passages, rarity, engine.embedder, _CLASHES)
-            if sure := [
-                o for o in ruled if not (has_model and suspicions.needs_weighing(claim, o))
-            ]:
-                certain[it] = sure[0]
-            elif has_model:
-                suspected[it] = suspicions.about(claim, ruled, passages, rarity, engine.embedder)
-
-    await engine.compute(read)
-    # These go out first, so that they do not wait for the model to be downloaded.
-    for assumption, objection in certain.items():
-        await _alert(engine, tenant_id, assumption, objection, document.domain)
-    for assumption, doubts in suspected.items():
-        pairs = [(it.objection.line.quote, claims[assumption].statement) for it in doubts]
-        if pairs and (upheld := suspicions.upheld(doubts, await _log_odds(engine, pairs))):
-            await _alert(engine, tenant_id, assumption, upheld, document.domain)
-
-
-async def _log_odds(engine: Engine, pairs: Sequence[tuple[str, str]]) -> list[float]:
-    """In a worker process, which gives the model's memory back once it is idle."""
-    model, cache_dir = engine.settings.contradiction_model, engine.settings.model_cache_dir
-    folder = await to_thread.run_sync(
-        contradictions.fetch, model, cache_dir, abandon_on_cancel=True
-    )
-    return await in_worker(_WEIGHING_SECONDS, contradictions.log_odds, folder, pairs)
-
-
-async def _alert(
+async def alert(
     engine: Engine, tenant_id: UUID, assumption: Watched, it: Objection, domain: str | None
 ) -> None:
     alarm = Alarm(Cause.DOCUMENT, it.premise, it.ask(_ASKS), (it.snippet,))

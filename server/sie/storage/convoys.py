@@ -13,8 +13,8 @@ Serve = Callable[[Sequence[T]], Awaitable[Sequence[R | Exception]]]
 """Gives each item its result, or its own refusal. If it raises, it must have changed nothing."""
 
 MAX_SIZE = 100
-# A convoy that waits for a lock holds up the next one no longer than this.
-PATIENCE_SECONDS = 0.1
+# A convoy on a connection that hangs holds up the next one no longer than this.
+PATIENCE_SECONDS = 2.0
 
 
 @dataclass
@@ -32,6 +32,7 @@ class Convoys:
 
     def __init__(self) -> None:
         self._last: dict[Hashable, _Convoy] = {}
+        self._under_way: set[asyncio.Task[Any]] = set()
 
     async def join(self, key: Hashable, serve: Serve[T, R], item: T) -> R:
         """All calls with one key must pass an equivalent `serve`."""
@@ -39,12 +40,19 @@ class Convoys:
         if convoy is None or convoy.has_left or len(convoy.items) == MAX_SIZE:
             convoy = self._last[key] = _Convoy()
             convoy.results = asyncio.create_task(self._travel(key, serve, convoy, ahead))
+            self._under_way.add(convoy.results)
+            convoy.results.add_done_callback(self._under_way.discard)
         place = len(convoy.items)
         convoy.items.append(item)
         result: R | Exception = (await asyncio.shield(convoy.results))[place]
         if isinstance(result, Exception):
             raise result
         return result
+
+    def cancel(self) -> None:
+        """They outlive their callers, and a pool that is closing would wait for them."""
+        for task in self._under_way:
+            task.cancel()
 
     async def _travel(
         self, key: Hashable, serve: Serve[T, R], convoy: _Convoy, ahead: _Convoy | None

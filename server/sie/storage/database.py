@@ -92,7 +92,11 @@ class Database:
             # Behind a pooler, the next transaction may get a session that never prepared them.
             statement_cache_size=0 if is_pooled else _PREPARED_STATEMENTS,
         ) as pool:
-            yield cls(pool)
+            database = cls(pool)
+            try:
+                yield database
+            finally:
+                database.convoys.cancel()
 
     def reading(self, tenant_id: UUID) -> AbstractAsyncContextManager[Transaction]:
         return self._transaction(tenant_id, "ISOLATION LEVEL REPEATABLE READ READ ONLY")

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
 import asyncpg
@@ -126,7 +126,7 @@ def _with_backoff(handler: Handler, traffic: Traffic) -> _Runner:
     async def run(job: Job) -> None:
         assert job.payload is not None
         tenant_id, subject_id = UUID(bytes=job.payload[:16]), UUID(bytes=job.payload[16:])
-        await traffic.lull()
+        await traffic.lull((datetime.now(UTC) - job.execute_after).total_seconds())
         try:
             async with lanes.turn(tenant_id):
                 with telemetry.measured("sie.job", {"sie.job.name": job.entrypoint}):

@@ -26,9 +26,9 @@ class Traffic:
             self._note()
             self._under_way -= 1
 
-    async def lull(self) -> None:
-        """Not for ever, so that jobs still get done under a load that never lets up."""
-        at_latest = time.monotonic() + LONGEST_WAIT_SECONDS
+    async def lull(self, seconds_overdue: float) -> None:
+        """Not for ever, so that jobs keep up with a load that never lets up."""
+        at_latest = time.monotonic() + LONGEST_WAIT_SECONDS - seconds_overdue
         while (wait := min(self._rushed_until, at_latest) - time.monotonic()) > 0:  # noqa: ASYNC110
             await asyncio.sleep(wait)
 

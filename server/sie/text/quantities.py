@@ -27,12 +27,12 @@ _USUAL_UNITS = {
     "yr": "year",
     "annum": "year",
     "annual": "year",
+    "dai": "day",
     "usd": "$",
     "dollars": "$",
     "eur": "€",
     "euros": "€",
     "gbp": "£",
-    "pounds": "£",
 }
 _NOT_COUNTED = STOP_WORDS | {"minutes", "hours", "days", "weeks", "months", "quarters", "years"}
 
@@ -51,7 +51,7 @@ _QUANTITY = re.compile(
           (?P<things>[a-z]{{2,}}[^\Wsui]s|gpus|people|staff)\b(?!\ ago))
     )
     (?: (?:\s?/\s?|\ (?:per|an?|each)\ )(?P<per>{_TIME_UNIT}|person|unit|mo|yr|hr|annum)\b
-      | (?(currency)\ (?P<how_often>{_TIME_UNIT}(?=ly\b)|annual(?=ly\b))ly|(?!))
+      | \ (?P<how_often>{_TIME_UNIT}|annual|dai)ly\b(?(time)(?!))(?(share)(?!))
     )?
     """,
     re.VERBOSE | re.IGNORECASE,
