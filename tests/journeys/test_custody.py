@@ -50,7 +50,7 @@ def test_a_rollback_is_caught_and_only_a_restore_opens_a_new_epoch(tmp_path):
         succeeds(home, "audit", "verify")
 
         with tarfile.open(backup) as archive:
-            archive.extract("./database.dump", tmp_path, filter="data")
+            (tmp_path / "database.dump").write_bytes(archive.extractfile("./database.dump").read())
         dumps.restore(programs.installed(), url, tmp_path / "database.dump")
         assert "rolled back" in fails(home, "audit", "verify")
         fails(home, "audit", "receipt", first["decisionId"])
@@ -78,6 +78,10 @@ def test_a_backup_that_is_cut_short_or_newer_is_refused(tmp_path, settings):
         archive.add(about, about.name)
     assert "newer release" in fails(installation, "restore", tmp_path / "newer.tar")
     assert "not a whole backup" in fails(installation, "restore", about)
+    with tarfile.open(tmp_path / "stray.tar", "w") as archive:
+        archive.add(about, "../stray.json")
+    assert "which no backup does" in fails(installation, "restore", tmp_path / "stray.tar")
+    assert not (tmp_path / "stray.json").exists()
 
 
 def test_a_database_of_the_first_format_opens_whole_and_verifies(tmp_path):

@@ -125,10 +125,26 @@ def _write(settings: Settings, url: str, file: Path, migrations: list[str]) -> N
         draft.replace(file)
 
 
+def _extract(file: Path, folder: Path) -> None:
+    """Plain files only. tarfile's own filter is missing from Debian 12's Python, 3.11.2."""
+    with tarfile.open(file) as archive:
+        for member in archive:
+            target = (folder / member.name).resolve()
+            if not (
+                target.is_relative_to(folder.resolve()) and (member.isfile() or member.isdir())
+            ):
+                raise ValueError(f"it holds {member.name!r}, which no backup does.")
+            if source := archive.extractfile(member):
+                target.touch(0o600)
+                with target.open("wb") as copy:
+                    shutil.copyfileobj(source, copy)
+            else:
+                target.mkdir(0o700, exist_ok=True)
+
+
 def _unpacked(file: Path, folder: Path) -> Path:
     try:
-        with tarfile.open(file) as archive:
-            archive.extractall(folder, filter="data")
+        _extract(file, folder)
         about = json.loads((folder / "backup.json").read_text())
         is_ours, migrations = about["format"] == _FORMAT, set(about["migrations"])
     except (OSError, tarfile.TarError, ValueError, KeyError) as fault:
