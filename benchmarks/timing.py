@@ -1,6 +1,7 @@
 """A light HTTP client, and ways to time calls with it."""
 
 import asyncio
+import math
 import re
 import statistics
 import time
@@ -9,9 +10,11 @@ from itertools import cycle
 from pathlib import Path
 from typing import Self
 
-import asyncpg
 import httpx
 import orjson
+
+from sie.storage import schema
+from tests.support.server import eventually
 
 Call = Callable[[], Awaitable[bytes]]
 HEADING = "| Work | Runs | Median, ms | p95, ms |\n| --- | --- | --- | --- |"
@@ -104,11 +107,9 @@ async def per_second(calls: Sequence[Call], seconds: float, connections: int = 1
 
 async def until_done(database_url: str, *jobs: str) -> None:
     """Until no job of these names is queued or running."""
-    connection = await asyncpg.connect(database_url)
-    query = "SELECT EXISTS (SELECT FROM pgqueuer WHERE entrypoint = ANY($1))"
-    while await connection.fetchval(query, jobs):  # noqa: ASYNC110
-        await asyncio.sleep(0.02)
-    await connection.close()
+    query = "SELECT NOT EXISTS (SELECT FROM pgqueuer WHERE entrypoint = ANY($1))"
+    async with schema.as_owner(database_url) as owner:
+        await eventually(lambda: owner.fetchval(query, jobs), patience=math.inf)
 
 
 def megabytes(pid: int, measure: str = "VmRSS") -> int:

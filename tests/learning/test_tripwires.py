@@ -18,12 +18,16 @@ REAFFIRM = (
 NEXT = "query ($id: ID!) { nextQuestion(decisionId: $id) { id kind premise ask requiredResponse } }"
 
 
-@pytest.fixture
-async def approved(admin):
+async def approve_assuming(admin, answer):
     decision = await admin.open_decision()
-    await admin.answer(decision.question("ASSUMPTIONS"), ASSUMED)
+    await admin.answer(decision.question("ASSUMPTIONS"), answer)
     await admin.approve(decision)
     return decision
+
+
+@pytest.fixture
+async def approved(admin):
+    return await approve_assuming(admin, ASSUMED)
 
 
 async def alerts(tenant, user=None):
@@ -66,12 +70,6 @@ async def test_a_row_is_quoted_with_its_header(tenant, admin, approved):
     assert alert["premise"].endswith(
         ", in a table of Supplier | Lead time: “Quillmoor delivers coating | 14 weeks”"
     )
-
-
-async def approve_assuming(admin, answer):
-    decision = await admin.open_decision()
-    await admin.answer(decision.question("ASSUMPTIONS"), answer)
-    await admin.approve(decision)
 
 
 @pytest.mark.parametrize(

@@ -139,8 +139,8 @@ def _like_figures(claim: Claim, sentence: str) -> list[tuple[Quantity, Quantity]
 
 def _is_growth(figure: Quantity, sentence: str) -> bool:
     before, after = sentence[: figure.start], sentence[figure.start + len(figure.text) :]
-    is_moved = has("growth_before", before) or has("growth_after", after)
-    return figure.measure is Measure.SHARE and is_moved
+    is_share = figure.measure is Measure.SHARE
+    return is_share and (has("growth_before", before) or has("growth_after", after))
 
 
 def _are_alike(claim: Claim, ours: Quantity, theirs: Quantity) -> bool:

@@ -1,7 +1,4 @@
-"""A DeBERTa-v3 classifier, run from its published weights: PyTorch would add gigabytes to install.
-
-The attention is that of He et al., "DeBERTa", 2021, section 3.1.
-"""
+"""A DeBERTa-v3 classifier, run from its published weights: PyTorch would add gigabytes."""
 
 import json
 import math

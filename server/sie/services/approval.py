@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import replace
 from uuid import UUID
 
@@ -23,8 +24,7 @@ class ApprovalService(Service):
     async def preview(self, decision_id: UUID) -> list[Published]:
         """The text that approval would publish to everyone who may see the decision."""
         async with self.writing() as tx:
-            board = await self._board(tx, decision_id)
-        return [terms.published(it) for it in board.scenarios]
+            return _preview(await self._board(tx, decision_id))
 
     async def approve(self, decision_id: UUID, choice: Choice) -> Decision:
         """Of two racing approvals, the one that waited for the lock finds the decision closed."""
@@ -34,9 +34,7 @@ class ApprovalService(Service):
             justification = inputs.required_text("justification", choice.justification)
             if len(board.scenarios) < 2:
                 raise ConflictError("One scenario is no choice. Generate or add another first.")
-            current_texts = {terms.published(it).fingerprint for it in board.scenarios}
-            if choice.previewed is not None and set(choice.previewed) != current_texts:
-                raise ConflictError("The scenarios have changed since your preview. Read it again.")
+            _require_unchanged(board, choice.previewed)
             published = [
                 terms.with_trade_off(it, choice) if it is chosen else terms.published(it)
                 for it in board.scenarios
@@ -71,3 +69,12 @@ class ApprovalService(Service):
         policy.require_approver(self.user, case.seat, has_approver=case.decision.has_approver)
         dossier.require_open(case.decision)
         return await boards.show(tx, case)
+
+
+def _preview(board: Board) -> list[Published]:
+    return [terms.published(it) for it in board.scenarios]
+
+
+def _require_unchanged(board: Board, previewed: Sequence[str] | None) -> None:
+    if previewed is not None and set(previewed) != {it.fingerprint for it in _preview(board)}:
+        raise ConflictError("The scenarios have changed since your preview. Read it again.")
