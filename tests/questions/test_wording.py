@@ -1,10 +1,9 @@
 import pytest
 
 from sie.decisions.model import Brief
-from sie.evidence.query import THEMES
 from sie.questions import checks, defaults, slots
 from sie.questions.model import Category
-from sie.questions.patterns import ASKS, ON_ANY_THEME, PATTERNS
+from sie.questions.patterns import ASKS, PATTERNS
 from sie.simplicity.plain_language import in_plain_language
 
 EXAMPLES = {
@@ -39,7 +38,6 @@ def test_every_ask_passes_the_checks(option):
 
 
 def test_every_theme_has_an_ask_in_every_category():
-    assert ASKS.keys() - ON_ANY_THEME == THEMES.keys()
     assert all(categories.keys() == set(Category) for categories in ASKS.values())
 
 

@@ -1,6 +1,7 @@
 """Text to unit vectors, computed on this machine."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from sie.errors import UnavailableError
 from sie.settings import Settings
+from sie.text import wording
 
 if TYPE_CHECKING:
     from fastembed import TextEmbedding
@@ -48,6 +50,17 @@ class Embedder:
     def many(self, texts: Sequence[str]) -> Vectors:
         """Singly, because a quantised model's vectors vary with the rest of the batch."""
         return np.array([self.one(text) for text in texts], dtype=np.float32)
+
+    def kept(self, texts: Sequence[str]) -> Vectors:
+        """For our own wording, which would otherwise cost every start some seconds."""
+        file = self.cache_dir / f"wording-{wording.digest(1, self.name, texts)}.npy"
+        with suppress(OSError, ValueError, EOFError):
+            return np.asarray(np.load(file))
+        vectors = self.many(texts)
+        # The folder may be read-only, and a file that is cut short does not load.
+        with suppress(OSError):
+            np.save(file, vectors)
+        return vectors
 
 
 def unit(vector: Vectors) -> Vectors:

@@ -14,7 +14,7 @@ from sie.questions.model import Candidate, Category, Fact, Origin
 from sie.questions.patterns import ON_ANY_THEME, PATTERNS, Pattern
 
 EVIDENT_THEME = 0.45
-_PREMISES_PER_ASK = 2
+_PREMISES_PER_ASK = 3
 # A themed ask is worth answering by itself. A general one is only as good as its premise.
 _MIN_THEMED_SCORE, _MIN_GENERAL_SCORE = -0.1, 0.1
 # Cosines between a premise and the example that an ask was written for.
@@ -22,6 +22,7 @@ _MIN_FIT, _TYPICAL_FIT, _BEST_FIT = 0.3, 0.45, 0.65
 # Past this a fact is plainly relevant, and what counts is how well the ask follows from it.
 _PLAINLY_RELEVANT = 1.5
 _MIN_DIRECTNESS = 0.3
+_TYPICAL_AIM = 0.3
 
 _NARROWER = {Kind.FAILURE: Kind.PRICED_PRECEDENT, Kind.VOICE: Kind.ABSENT_VOICE}
 _NATURAL_KINDS = {
@@ -42,6 +43,7 @@ def formulate(
     if not facts:
         return
     ours, text, scores = slots.of_decision(brief), brief.text, _Scores(facts, embedder)
+    decision = unit(embedder.one(text) + embedder.one(brief.headline))
     for pattern in PATTERNS:
         theme_weight = themes.get(pattern.theme, 0)
         if pattern.theme not in ON_ANY_THEME and theme_weight < EVIDENT_THEME:
@@ -49,9 +51,10 @@ def formulate(
         if pattern.when and not pattern.when.search(text):
             continue
         wanted = pattern.slot_names - ours.keys() - {"option"}
+        bonus = _theme_bonus(theme_weight) + _aim(pattern, decision, embedder)
         premises = (
             (fact, score)
-            for fact, score in scores.best_first(pattern, _theme_bonus(theme_weight))
+            for fact, score in scores.best_first(pattern, bonus)
             if wanted <= fact.slots.keys() and pattern.suits_words_of(fact)
         )
         for fact, score in islice(premises, _PREMISES_PER_ASK):
@@ -61,6 +64,11 @@ def formulate(
 def _theme_bonus(weight: float) -> float:
     """A lesser theme's asks are about a side of the decision, so they must fit that much better."""
     return 0.8 * weight - 0.4 if weight else 0
+
+
+def _aim(pattern: Pattern, decision: Vectors, embedder: Embedder) -> float:
+    """A theme is broad, and some of its asks are nearer this decision than others."""
+    return 3 * (float(_example(pattern, embedder) @ decision) - _TYPICAL_AIM) if pattern.like else 0
 
 
 def warm_up(embedder: Embedder) -> list[Callable[[], object]]:

@@ -7,16 +7,15 @@ from typing import Any
 
 from sie.evidence.cues import compile_cue
 from sie.evidence.model import Kind
+from sie.evidence.themes import THEMES
 from sie.questions import slots
 from sie.questions.model import Category, Fact
 from sie.text import wording
 
 ON_ANY_THEME = frozenset({"general", "shape"})
-_FILES = "general shapes change duties market money operations people services"
 ASKS = {
-    theme: categories
-    for name in _FILES.split()
-    for theme, categories in wording.read("sie.questions", f"asks/{name}.toml").items()
+    theme: wording.read("sie.questions", f"asks/{theme}.toml")
+    for theme in (*sorted(ON_ANY_THEME), *THEMES)
 }
 
 _SHARP = frozenset(
@@ -71,12 +70,14 @@ def _pattern(theme: str, category: str, entry: Mapping[str, Any]) -> Pattern:
     about, not_about, when = (_cue(entry.get(key)) for key in ("about", "not", "when"))
     names = slots.names_in(entry["ask"])
     kinds = tuple(map(Kind, entry.get("on", "").split()))
-    is_vague = not (when or "like" in entry or _SHARP.issuperset(kinds))
+    is_sharp = bool(kinds) and _SHARP.issuperset(kinds)
+    is_vague = not (when or "like" in entry or is_sharp)
     # The more an ask demands of its premise, the more surely it follows from it.
     worth = (
         entry.get("worth", 0)
         + 0.15 * (about is not None)
         + 0.1 * bool(kinds)
+        + 0.3 * is_sharp
         - 0.7 * is_vague
         + 0.15 * bool(names - {"option", "options", "since", "age"})
     )

@@ -6,6 +6,7 @@ from functools import partial
 
 from sie.decisions.model import Brief
 from sie.evidence.model import Evidence
+from sie.evidence.themes import EXAMPLES, THEMES
 from sie.llm.embeddings import Embedder
 from sie.llm.model import Rejection
 from sie.questions import checks, defaults, facts, pairs, premises, selection, unknowns
@@ -16,7 +17,7 @@ from sie.simplicity.plain_language import in_plain_language
 from sie.text import wording
 
 # Raise the number when code changes what is asked, so that cached drafts are not reused.
-VERSION = wording.digest(3, ASKS, defaults.BUILT_IN)
+VERSION = wording.digest(4, ASKS, defaults.BUILT_IN, THEMES, EXAMPLES)
 PASSAGES_READ = 60
 
 _SHORTLIST_PER_CATEGORY = 8

@@ -25,7 +25,9 @@ def of_decision(brief: Brief) -> dict[str, str]:
     slots: dict[str, str] = {}
     for amount in quantities(f"{brief.title}. {brief.description}"):
         if amount.measure is not Measure.DURATION:
-            slots.setdefault(f"our_{amount.measure}", amount.text)
+            # A sentence may begin with it, as in "Ten dollars a month would do".
+            said = re.sub(r"^[A-Z][a-z]+", lambda word: word[0].lower(), amount.text)
+            slots.setdefault(f"our_{amount.measure}", said)
         elif amount.unit == "year" and amount.value > 1:
             slots.setdefault("our_term", re.sub(r"[ -]years?$", " years", amount.text.lower()))
     if count := _COUNTS.get(len(brief.options)):
