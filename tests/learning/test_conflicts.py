@@ -81,6 +81,7 @@ def test_the_end_of_what_an_answer_relies_on_needs_no_other_shared_word(
         ("Warehouse rent is $5,000 or less.", "Leeds | $7,400", "Site | Warehouse rent", True),
         ("Warehouse rent is $5,000 or less.", "Leeds | $4,100", "Site | Warehouse rent", False),
         ("Warehouse rent is $5,000 or less.", "Leeds | $7,400", "Site | Insurance", False),
+        ("Rent is $5,000 or less.", "Leeds | $7,400 | $9,000", "Site | Deposit | Rent", False),
     ],
 )
 def test_a_figure_is_read_with_its_rate_bound_and_heading(

@@ -76,6 +76,8 @@ async def test_a_row_is_quoted_with_its_header(tenant, admin, approved):
     ("news", "is_raised"),
     [
         (PACKING_NEWS, True),
+        ("The pump kit ships in a single box.", True),
+        ("The pump kit ships in two boxes, with a manual.", False),
         ("The pump kit now has a printed manual in each of its two boxes.", False),
         ("A single box is the cheapest way to ship a pump kit.", False),
         ("Should the pump kit now ship in a single box?", False),

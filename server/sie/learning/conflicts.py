@@ -86,9 +86,14 @@ def between(
     return None
 
 
+def is_news(claim: Claim, sentence: str) -> bool:
+    """It neither asks nor only guesses, and is not about another year."""
+    return "?" not in sentence and bool(_news(claim, sentence))
+
+
 def tells_of_change(claim: Claim, sentence: str) -> bool:
     """Of any change, or of a figure like the claim's and other than it."""
-    news = "" if "?" in sentence else _news(claim, sentence)
+    news = _news(claim, sentence)
     return (
         any(has(cue, news) for cue in ("change", "ending", "delay", "rise", "fall"))
         or bool(endings.ended(news))
@@ -104,7 +109,7 @@ def _rules(claim: Claim, sentence: str) -> Iterator[tuple[Clash, str, str]]:
 
 
 def _clashes(claim: Claim, sentence: str) -> Iterator[tuple[Clash, str, str]]:
-    pairs = _like_figures(claim, sentence)
+    pairs = [it for it in _like_figures(claim, sentence) if not _is_one_column(it[1], sentence)]
     differing = [(a, b) for a, b in pairs if not _agrees(claim, a, b)]
     # A sentence that also has the person's own figure bears it out, or tells of its change.
     is_moved = has("rise", sentence) or has("fall", sentence)
@@ -135,6 +140,12 @@ def _like_figures(claim: Claim, sentence: str) -> list[tuple[Quantity, Quantity]
         if _are_alike(claim, ours, theirs)
         if has("growth", claim.exchange) or not _is_growth(theirs, sentence)
     ]
+
+
+def _is_one_column(figure: Quantity, sentence: str) -> bool:
+    """Of several like it in a table row, where only the header says which is meant."""
+    others = (it for it in quantities(sentence) if it.measure is figure.measure)
+    return " | " in sentence and any(it.value != figure.value for it in others)
 
 
 def _is_growth(figure: Quantity, sentence: str) -> bool:

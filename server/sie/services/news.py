@@ -65,7 +65,7 @@ async def check_document(engine: Engine, tenant_id: UUID, document_id: UUID) -> 
     for assumption, objection in certain.items():
         await watching.alert(engine, tenant_id, assumption, objection, document.domain)
     for assumption, doubts in suspected.items():
-        pairs = [(it.objection.line.quote, claims[assumption].statement) for it in doubts]
+        pairs = suspicions.pairs(claims[assumption], doubts)
         log_odds = await _weigh(engine, referee, pairs) if referee and pairs else ()
         if upheld := suspicions.upheld(doubts, log_odds):
             await watching.alert(engine, tenant_id, assumption, upheld, document.domain)
