@@ -187,7 +187,7 @@ async def test_health_needs_no_token(server):
 async def test_an_unexpected_error_is_masked_and_logged_without_its_text(
     admin, monkeypatch, owner, name
 ):
-    monkeypatch.setattr(owner, name, lambda *_: {}["".join(("con", "fidential"))])
+    monkeypatch.setattr(owner, name, lambda *_, **__: {}["".join(("con", "fidential"))])
     with capture_logs() as logs:
         response = await admin.send("{ decisions { __typename } }")
     assert Error.of(response).code == "INTERNAL_SERVER_ERROR"

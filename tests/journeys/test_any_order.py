@@ -31,6 +31,7 @@ ROUTES = (
          notifications { edges { node { message decisionTitle } } }
          found: decisions(search: "Zq") { edges { node { id } } } }""",
 )
+LIST = "{ decisions { edges { node { questions { id questionText } %s } } } }"
 MARK = re.compile(r"Zq\d+")
 SCENARIO_SIGNS = re.compile(r'"optimizesFor"|Considered Options')
 REFUSALS = {"FORBIDDEN", "NOT_FOUND", "GATE_CLOSED", "CONFLICT", "BAD_USER_INPUT"}
@@ -153,6 +154,10 @@ class Walk:
     async def look(self, name):
         for query in ROUTES:
             await self.attempt(name, query, id=self.decision.id)
+        listed, whole = [await self.people[name].query(LIST % it) for it in ("", "me { role }")]
+        assert [it["node"]["questions"] for it in listed["edges"]] == [
+            it["node"]["questions"] for it in whole["edges"]
+        ], f"seal: {name}"
 
     async def audit(self):
         record = (await self.people["aud"].send(ROUTES[0], id=self.decision.id)).json()["data"]

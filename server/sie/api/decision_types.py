@@ -1,17 +1,15 @@
-import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Annotated, Self
 
 import strawberry
 from strawberry import ID, argument, field
-from strawberry.types import get_object_definition
-from strawberry.utils.str_converters import to_camel_case
 
 from sie.api.context import Info
 from sie.api.hindsight_types import Assumption, Outcome, ReasoningStep
 from sie.api.labels import Tag
-from sie.api.question_types import SocraticQuestion
+from sie.api.lookahead import may_select, resolved_fields
+from sie.api.question_types import BEYOND_A_LIST, SocraticQuestion
 from sie.api.rollout import LaterQuestion
 from sie.api.scenario_types import Approval, Gate, Scenario, Synthesis
 from sie.api.shared import (
@@ -33,6 +31,7 @@ from sie.decisions.tags import Tag as TagRecord
 from sie.errors import LimitExceededError
 from sie.judgments.stances import Moment
 from sie.learning import insights, outcomes
+from sie.questions.model import Listed, Question
 from sie.services import bank, dossier
 from sie.services.assumptions import AssumptionService
 from sie.services.auditing import AuditService
@@ -66,6 +65,7 @@ class Complexity:
 class Decision:
     record: strawberry.Private[model.Decision]
     loaded: strawberry.Private[dossier.Dossier | None]
+    listed: strawberry.Private[Sequence[Listed | Question]]
     is_a_likeness: strawberry.Private[bool]
     id: ID = field(description="The decision's ID.")
     title: str = field(description="The decision, in a line.")
@@ -87,7 +87,8 @@ class Decision:
     @resolver
     def questions(self) -> list[SocraticQuestion]:
         """Those that the caller may see."""
-        return SocraticQuestion.all_of(self.case)
+        asked = self.loaded.questions if self.loaded else self.listed
+        return [SocraticQuestion(loaded=self.loaded, listed=it) for it in asked]
 
     @resolver
     def collaborators(self) -> list[Collaborator]:
@@ -181,7 +182,7 @@ class Decision:
     async def questions_that_mattered(self, info: Info) -> list[SocraticQuestion]:
         """Those rated 4 or more on average, or said to have changed the decision."""
         found = await info.context.load(HindsightService, HindsightService.mattered, self.case)
-        return [SocraticQuestion(case=self.case, record=question) for question in found]
+        return [SocraticQuestion(loaded=self.case, listed=question) for question in found]
 
     @resolver
     async def inferred_decision_change(self, info: Info) -> bool | None:
@@ -225,18 +226,32 @@ class Decision:
     async def all_of(
         cls, info: Info, found: Sequence[model.Decision], is_a_likeness: bool = False
     ) -> list[Self]:
-        """Their inquiries are read in one go, unless the query can have no use for them."""
-        words = set(_WORD.findall(info.query or ""))
-        if not found or words.isdisjoint(_OF_THE_INQUIRY):
-            return [cls._of(it, None, is_a_likeness) for it in found]
+        """As much of their inquiries as the query may have a use for is read in one go."""
         decisions = info.context.use(DecisionService)
-        cases = await decisions.dossiers(found, with_snippets="contextSnippets" in words)
-        return [cls._of(case.decision, case, is_a_likeness) for case in cases]
+        if found and _needs_inquiry(info):
+            with_snippets = may_select(info, {"contextSnippets"})
+            cases = await decisions.dossiers(found, with_snippets=with_snippets)
+            return [cls._of(case.decision, is_a_likeness, case) for case in cases]
+        if found and may_select(info, {"questions"}):
+            lists = zip(found, await decisions.questions(found), strict=True)
+            return [cls._of(it, is_a_likeness, listed=listed) for it, listed in lists]
+        return [cls._of(it, is_a_likeness) for it in found]
+
+    @staticmethod
+    def needs_team(info: Info) -> bool:
+        return may_select(info, _OF_THE_TEAM) or _needs_inquiry(info)
 
     @classmethod
-    def _of(cls, it: model.Decision, case: dossier.Dossier | None, is_a_likeness: bool) -> Self:
+    def _of(
+        cls,
+        it: model.Decision,
+        is_a_likeness: bool,
+        case: dossier.Dossier | None = None,
+        listed: Sequence[Listed | Question] = (),
+    ) -> Self:
         return cls(
             loaded=case,
+            listed=listed,
             is_a_likeness=is_a_likeness,
             record=it,
             id=public_id(it.id),
@@ -256,9 +271,18 @@ class Decision:
         )
 
 
-_WORD = re.compile(r"\w+", re.ASCII)
-_OF_THE_INQUIRY = frozenset(
-    to_camel_case(it.python_name)
-    for it in get_object_definition(Decision, strict=True).fields
-    if it.base_resolver
-) - {"collaborators", "comments", "complexity", "laterQuestions", "legalHold", "outcome"}
+# A new field is given everything, until it is named here.
+_OF_THE_TEAM = resolved_fields(Decision) - {"complexity", "questions"}
+_OF_THE_INQUIRY = _OF_THE_TEAM - {
+    "collaborators",
+    "comments",
+    "laterQuestions",
+    "legalHold",
+    "outcome",
+}
+
+
+def _needs_inquiry(info: Info) -> bool:
+    return may_select(info, _OF_THE_INQUIRY) or (
+        may_select(info, {"questions"}) and may_select(info, BEYOND_A_LIST)
+    )

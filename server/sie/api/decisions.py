@@ -81,7 +81,9 @@ class Query:
     ) -> DecisionConnection:
         """The decisions that the caller may see, newest first."""
         wanted = _filter(status, search, where)
-        page = await info.context.use(DecisionService).page(wanted, PageRequest.parse(first, after))
+        page = await info.context.use(DecisionService).page(
+            wanted, PageRequest.parse(first, after), with_team=Decision.needs_team(info)
+        )
         nodes = await Decision.all_of(info, page.items)
         edges = [DecisionEdge(node=it) for it in nodes]
         return DecisionConnection(edges=edges, page_info=PageInfo.of(page))

@@ -7,6 +7,7 @@ from strawberry import ID, field
 from sie.api.context import Info
 from sie.api.evidence import ContextSnippet
 from sie.api.labels import Tag
+from sie.api.lookahead import resolved_fields
 from sie.api.people import User
 from sie.api.shared import public_id, publish_enum, resolver, resolver_as
 from sie.decisions import tags
@@ -83,28 +84,28 @@ class Judgment:
 
 @strawberry.type(description="A premise from the documents, and one thing to find out.")
 class SocraticQuestion:
-    case: strawberry.Private[Dossier]
-    record: strawberry.Private[model.Question]
+    loaded: strawberry.Private[Dossier | None]
+    listed: strawberry.Private[model.Listed | model.Question]
 
     @resolver
     def id(self) -> ID:
         """Equal to questionId; Apollo's cache looks for it."""
-        return public_id(self.record.id)
+        return public_id(self.listed.id)
 
     @resolver
     def question_id(self) -> ID:
         """The question's ID."""
-        return public_id(self.record.id)
+        return public_id(self.listed.id)
 
     @resolver
     def decision_id(self) -> ID:
         """Its decision."""
-        return public_id(self.record.decision_id)
+        return public_id(self.listed.decision_id)
 
     @resolver
     def question_text(self) -> str:
         """The premise, where there is one, and then the ask."""
-        return self.record.text
+        return self.listed.text
 
     @resolver
     def premise(self) -> str | None:
@@ -119,12 +120,12 @@ class SocraticQuestion:
     @resolver
     def category(self) -> model.Category:
         """Which of the five it is."""
-        return self.record.category
+        return self.listed.category
 
     @resolver
     def required_response(self) -> bool:
         """False for an optional follow-up."""
-        return self.record.required
+        return self.listed.required
 
     @resolver
     def generated_by(self) -> str:
@@ -194,6 +195,16 @@ class SocraticQuestion:
         return [public_id(it.id) for it in self.case.prerequisites_of(self.record)]
 
     @property
+    def case(self) -> Dossier:
+        assert self.loaded
+        return self.loaded
+
+    @property
+    def record(self) -> model.Question:
+        assert isinstance(self.listed, model.Question)
+        return self.listed
+
+    @property
     def _own(self) -> answers.Judgment | None:
         return self.case.own_answers.get(self.record.id)
 
@@ -203,4 +214,9 @@ class SocraticQuestion:
 
     @classmethod
     def all_of(cls, case: Dossier) -> list[Self]:
-        return [cls(case=case, record=question) for question in case.questions]
+        return [cls(loaded=case, listed=question) for question in case.questions]
+
+
+BEYOND_A_LIST = resolved_fields(SocraticQuestion) - {
+    *("id", "questionId", "decisionId", "questionText", "category", "requiredResponse")
+}

@@ -114,10 +114,10 @@ class Disagreement:
     def all_of(cls, case: Dossier) -> list[Self]:
         return [
             cls(
-                question=SocraticQuestion(case=case, record=it.question),
+                question=SocraticQuestion(loaded=case, listed=it.question),
                 kind=it.difference,
                 judgments=[Judgment.of(judgment) for judgment in it.judgments],
-                follow_up=SocraticQuestion(case=case, record=next_)
+                follow_up=SocraticQuestion(loaded=case, listed=next_)
                 if (next_ := case.follow_up_on(it))
                 else None,
             )

@@ -11,6 +11,15 @@ from sie.errors import ConflictError
 from sie.storage.database import Transaction
 from sie.storage.pages import Page, PageRequest
 
+_TEAM = """(
+    SELECT jsonb_agg(jsonb_build_object(
+        'user', u, 'role', c.role, 'joined_unsealed', c.joined_unsealed,
+        'preferences', coalesce(to_jsonb(p), '{}')) ORDER BY c.added_at)
+    FROM decision_collaborators c JOIN users u ON u.id = c.user_id
+    LEFT JOIN decision_collaborator_preferences p USING (decision_id, user_id)
+    WHERE c.decision_id = d.id)"""
+_NO_TEAM = "'[]'::jsonb"
+
 # Every read of a decision goes through this, with the reader's scope as $1 and $2.
 _IN_SCOPE = f"""
 SELECT d.id, d.external_ref, d.status, d.created_by, d.created_at,
@@ -19,12 +28,7 @@ SELECT d.id, d.external_ref, d.status, d.created_by, d.created_at,
     jsonb_build_object(
         'title', title, 'description', description, 'decision_type', decision_type,
         'scope', scope, 'options', options, 'as_of', as_of) AS brief,
-    (SELECT jsonb_agg(jsonb_build_object(
-         'user', u, 'role', c.role, 'joined_unsealed', c.joined_unsealed,
-         'preferences', coalesce(to_jsonb(p), '{{}}')) ORDER BY c.added_at)
-     FROM decision_collaborators c JOIN users u ON u.id = c.user_id
-     LEFT JOIN decision_collaborator_preferences p USING (decision_id, user_id)
-     WHERE c.decision_id = d.id) AS collaborators,
+    {{team}} AS collaborators,
     (SELECT coalesce(jsonb_agg(t ORDER BY lower(t.name)), '[]')
      FROM decision_tags JOIN tags t ON t.id = tag_id WHERE decision_id = d.id) AS tags
 FROM decisions d
@@ -62,9 +66,10 @@ _RESPONDED_TO_BY = f"AND {_OPEN_WITH_RESPONDER.format(user='$3', roles='$4')} OR
 
 
 async def _select(
-    tx: Transaction, scope: DecisionScope, rest: str, *arguments: object
+    tx: Transaction, scope: DecisionScope, rest: str, *arguments: object, with_team: bool = True
 ) -> list[Decision]:
-    return await tx.all(Decision, _IN_SCOPE + rest, *sql.arguments(scope), *arguments)
+    query = _IN_SCOPE.format(team=_TEAM if with_team else _NO_TEAM) + rest
+    return await tx.all(Decision, query, *sql.arguments(scope), *arguments)
 
 
 async def get_many(tx: Transaction, scope: DecisionScope, ids: Sequence[UUID]) -> list[Decision]:
@@ -89,14 +94,20 @@ async def page(
     wanted: DecisionFilter,
     request: PageRequest,
     responder_id: UUID | None = None,
+    with_team: bool = True,
 ) -> Page[Decision]:
-    """`responder_id` keeps only the open decisions whose questions that person answers."""
+    """`responder_id` keeps only the open decisions whose questions that person answers.
+
+    The team is most of the work. Left out, it reads as nobody.
+    """
     filters = (
         *(wanted.status, (wanted.search or "").split(), wanted.tag, wanted.decision_type),
         *(wanted.collaborator_id, wanted.created_from, wanted.created_to, wanted.external_ref),
         *(responder_id, RESPONDERS),
     )
-    return request.of(await _select(tx, scope, _PAGE, *request.arguments, *filters))
+    return request.of(
+        await _select(tx, scope, _PAGE, *request.arguments, *filters, with_team=with_team)
+    )
 
 
 async def add(

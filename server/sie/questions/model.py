@@ -2,6 +2,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 from uuid import UUID
 
 from sie.evidence.model import Finding, Hit, Kind, Snippet
@@ -98,6 +99,17 @@ class Question(Draft):
     created_at: datetime
     domains: tuple[str, ...] = ()
     """Those that its documents have now."""
+
+
+class Listed(NamedTuple):
+    """As much of a question as a list shows."""
+
+    id: UUID
+    decision_id: UUID
+    category: Category
+    text: str
+    required: bool
+    domains: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@ from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from sie.questions.defaults import OwnDefaults
-from sie.questions.model import Category, Diagnostic, Draft, Question, QuestionSet
+from sie.questions.model import Category, Diagnostic, Draft, Listed, Question, QuestionSet
 from sie.storage.codec import load
 from sie.storage.database import Transaction
 
@@ -24,16 +24,23 @@ FROM ROWS FROM (jsonb_to_recordset($3) AS (
 RETURNING *
 """
 
-_COLUMNS = """
-id, decision_id, unknown, prerequisites, category, premise, ask, document_ids, generated_by, kind,
-pattern, required, addressed_to, created_at, ARRAY(
+_DOMAINS = """ARRAY(
     SELECT domain FROM documents WHERE id = ANY(q.document_ids) AND domain IS NOT NULL) AS domains
 """
 
-_CURRENT = f"""
-SELECT {_COLUMNS} {{more}} FROM socratic_questions q
-WHERE decision_id = ANY($1) AND retired_at IS NULL
+_COLUMNS = f"""
+id, decision_id, unknown, prerequisites, category, premise, ask, document_ids, generated_by, kind,
+pattern, required, addressed_to, created_at, {_DOMAINS}
+"""
+
+_CURRENT = """
+SELECT {columns} FROM socratic_questions q
+WHERE decision_id = ANY($1) AND retired_at IS NULL {condition}
 ORDER BY position, created_at DESC
+"""
+
+_REQUIRED_OR_TAKEN_UP = """
+AND (required OR id IN (SELECT question_id FROM human_judgments WHERE decision_id = ANY($1)))
 """
 
 _LOCKING = f"""
@@ -75,8 +82,18 @@ async def of_decisions(
     tx: Transaction, decision_ids: Sequence[UUID], *, with_snippets: bool = True
 ) -> list[Question]:
     """The snippets are most of a question's size. Left out, they read as none."""
-    sql = _CURRENT.format(more=", context_snippets" if with_snippets else "")
-    return await tx.all(Question, sql, decision_ids)
+    columns = f"{_COLUMNS}, context_snippets" if with_snippets else _COLUMNS
+    return await tx.all(Question, _CURRENT.format(columns=columns, condition=""), decision_ids)
+
+
+async def listed(
+    tx: Transaction, decision_ids: Sequence[UUID], *, with_domains: bool
+) -> list[Listed]:
+    """The required ones, and follow-ups that have ever had an answer."""
+    columns = "id, decision_id, category, question_text, required"
+    columns += f", {_DOMAINS}" if with_domains else ""
+    sql = _CURRENT.format(columns=columns, condition=_REQUIRED_OR_TAKEN_UP)
+    return load(list[Listed], list(map(tuple, await tx.connection.fetch(sql, decision_ids))))
 
 
 async def get_and_try_lock(

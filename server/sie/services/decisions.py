@@ -7,7 +7,8 @@ from sie.decisions import store as decisions
 from sie.decisions.model import Decision, DecisionFilter, DecisionStatus
 from sie.errors import BadInputError, ConflictError
 from sie.notifications.model import Kind
-from sie.services import dossier
+from sie.questions.model import Listed, Question
+from sie.services import dossier, listing
 from sie.services.dossier import Dossier
 from sie.services.engine import Service
 from sie.services.events import Event
@@ -24,12 +25,18 @@ class DecisionService(Service):
         async with self.reading() as tx:
             return await dossier.visible_decision(tx, self.user, decision_id)
 
-    async def page(self, wanted: DecisionFilter, request: PageRequest) -> Page[Decision]:
+    async def page(
+        self, wanted: DecisionFilter, request: PageRequest, *, with_team: bool = True
+    ) -> Page[Decision]:
         async with self.reading() as tx:
             if wanted.awaiting_me is not None:
                 return await self._by_awaiting(tx, wanted.checked(), request)
             scope = policy.decision_scope(self.user)
-            return await decisions.page(tx, scope, wanted.checked(), request)
+            return await decisions.page(tx, scope, wanted.checked(), request, with_team=with_team)
+
+    async def questions(self, wanted: Sequence[Decision]) -> list[Sequence[Listed | Question]]:
+        async with self.reading() as tx:
+            return await listing.questions_of(tx, self.user, [it.id for it in wanted])
 
     async def dossiers(self, wanted: Sequence[Decision], *, with_snippets: bool) -> list[Dossier]:
         async with self.reading() as tx:

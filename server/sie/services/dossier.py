@@ -21,7 +21,7 @@ from sie.judgments.disagreement import Disagreement
 from sie.judgments.footing import Footing
 from sie.judgments.model import Judgment, Rating
 from sie.questions import store as questions
-from sie.questions.model import Question
+from sie.questions.model import Listed, Question
 from sie.questions.unknowns import next_to_ask
 from sie.state.derivation import Exchange, derive
 from sie.state.model import StateVector
@@ -60,16 +60,14 @@ class Dossier:
 
     @cached_property
     def visible_questions(self) -> list[Question]:
-        drawn_on = {it.domains for it in self.all_questions}
-        allowed = {domains for domains in drawn_on if policy.may_read(self.reader, domains)}
-        readable = [it for it in self.all_questions if it.domains in allowed]
-        if not any(map(is_of_answers, readable)):
-            return readable
+        in_domain = readable(self.reader, self.all_questions)
+        if not any(map(is_of_answers, in_domain)):
+            return in_domain
         # That people disagree, with each other or a document, is itself something of their answers.
-        unsealed = {it.unknown for it in readable if self.is_unsealed(it)}
+        unsealed = {it.unknown for it in in_domain if self.is_unsealed(it)}
         return [
             it
-            for it in readable
+            for it in in_domain
             if not is_of_answers(it) or unsealed.issuperset(it.prerequisites)
             if it.addressed_to in (None, self.reader.id) or self.answered_by(it)
         ]
@@ -220,6 +218,15 @@ class Dossier:
         ]
         worth_asking.sort(key=lambda it: (not it.required, it.addressed_to is None))
         return next_to_ask(worth_asking, resolved)
+
+
+Q = TypeVar("Q", Question, Listed)
+
+
+def readable(reader: User, asked: Sequence[Q]) -> list[Q]:
+    """Those that draw on no document outside the reader's domains."""
+    allowed = {it for it in {each.domains for each in asked} if policy.may_read(reader, it)}
+    return [it for it in asked if it.domains in allowed]
 
 
 def is_of_answers(question: Question) -> bool:
