@@ -138,6 +138,15 @@ def test_a_long_sentence_is_cut_at_a_clause():
     assert max(map(len, quotes)) <= MAX_QUOTE_CHARS
 
 
+@pytest.mark.parametrize(
+    "opening", ["The following table shows that", "In this post, we explain why"]
+)
+def test_a_signpost_reads_less_clearly_unless_it_gives_a_figure(opening):
+    (bare,) = findings(f"{opening} the kiln failure caused a long delay in our orders.")
+    (stated,) = findings(f"{opening} the kiln failure caused a 6 week delay in our orders.")
+    assert bare.clarity <= 0.5 < stated.clarity
+
+
 def test_chatter_reads_less_clearly_than_a_statement():
     (plain,) = findings("The new kiln will cost $40k to install at Quay Street.")
     (guess,) = findings("Maybe the new kiln will cost $40k to install at Quay Street.")
