@@ -10,7 +10,7 @@ from sie.embedded.server import Server
 from sie.errors import UnavailableError
 
 # Written once to postgresql.conf, where an operator may change them.
-_TUNING = ("shared_buffers=256MB", "max_connections=200", "jit=off", "log_checkpoints=off")
+_TUNING = ("shared_buffers=256MB", "max_connections=200", "log_checkpoints=off")
 
 # Also given at every start, which overrides that file.
 _FIXED = (

@@ -20,6 +20,8 @@ RowsByTable = dict[str, list[asyncpg.Record]]
 
 POOL_SIZE = 10
 _PREPARED_STATEMENTS = 100
+# Compiling a plan would take longer than most of our statements do.
+_NO_JIT = "SET LOCAL jit = off"
 CONNECTION_FAULTS = (
     OSError,
     asyncpg.PostgresConnectionError,
@@ -137,9 +139,9 @@ class Database:
         async with self.without_tenant() as connection:
             transaction = Transaction(connection, tenant_id)
             try:
-                # One round trip for both. A UUID's hex digits need no escaping.
+                # One round trip for all. A UUID's hex digits need no escaping.
                 await connection.execute(
-                    f"BEGIN {mode}; SET LOCAL sie.tenant_id = '{tenant_id.hex}'"
+                    f"BEGIN {mode}; {_NO_JIT}; SET LOCAL sie.tenant_id = '{tenant_id.hex}'"
                 )
                 yield transaction
                 if unaudited := [*transaction.written, *transaction.removed]:
