@@ -21,8 +21,9 @@ import httpx
 from playwright.async_api import async_playwright
 
 from benchmarks import large_tenant
+from benchmarks.commands import time_all
 from benchmarks.corpora import corpora, load
-from benchmarks.speed import EVIDENCE, GENERATE, answers_to, cases_of
+from benchmarks.speed import EVIDENCE, GENERATE, answers_to, cases_of, team_of_eight
 from benchmarks.timing import HEADING, Api, at_once, in_turn, megabytes, timed, value
 from sie.cli.backends import with_database, with_redis
 from sie.decisions.model import Brief, Description
@@ -70,6 +71,11 @@ async def retrieval(bench: Bench) -> None:
         "`evidence`", [api.call(token, EVIDENCE, id=it[0]["decisionId"]) for it in opened]
     )
     await at_once("100 answers at once", answers_to(api, ((token, it) for it in opened[:20])))
+    await team_of_eight(api, token, opened[20])
+    others = (it | {"scope": f"{it['scope']} again"} for it in fresh[:50])
+    await at_once(
+        "50 uncached generations at once", (api.call(token, GENERATE, input=it) for it in others)
+    )
 
     drafting = DraftingService(bench.large.server.engine, bench.large.founder)
 
@@ -139,7 +145,13 @@ async def audit(bench: Bench) -> None:
     await asyncio.to_thread(verify)
 
 
-PARTS = {part.__name__: part for part in (retrieval, operations, screens, audit)}
+async def commands(bench: Bench) -> None:
+    print(f"\n{HEADING}")
+    large = bench.large
+    await asyncio.to_thread(time_all, bench.installation, large.server.url, large.admin.token, 3)
+
+
+PARTS = {part.__name__: part for part in (retrieval, operations, screens, audit, commands)}
 
 
 async def run(

@@ -8,7 +8,6 @@ import asyncio
 import os
 import platform
 import re
-import subprocess
 import tempfile
 import time
 from collections import defaultdict
@@ -19,6 +18,7 @@ from uuid import uuid4
 
 import uvloop
 
+from benchmarks import commands
 from benchmarks.corpora import case_sets, corpora, load
 from benchmarks.timing import HEADING, Api, Call, in_turn, megabytes, report, timed, value
 from sie.gaps import questions as gap_questions
@@ -27,7 +27,7 @@ from sie.gaps.model import GapOptions
 from sie.llm.embeddings import Embedder
 from sie.settings import Settings
 from tests.support.client import CREATE_USER, SEAT
-from tests.support.process import COMMAND, Installation, Server
+from tests.support.process import Installation, Server
 
 BURSTS, WARM_UP_SECONDS = 3, 15
 GENERATE = """mutation ($input: DecisionContextInput!) { generateSocraticQuestions(input: $input) {
@@ -161,17 +161,13 @@ def template_filling(folders: Iterable[Path]) -> None:
     report("Its template filling, 1,000 words", seconds)
 
 
-def commands(installation: Installation) -> None:
-    starts, helps = [], []
+def warm_starts(installation: Installation) -> None:
+    seconds = []
     for _ in range(5):
         started = time.perf_counter()
         with installation.serving("--demo"):
-            starts.append(time.perf_counter() - started)
-        started = time.perf_counter()
-        subprocess.run([COMMAND, "--help"], capture_output=True, check=True)
-        helps.append(time.perf_counter() - started)
-    report("Warm start of `sie serve --demo`", starts)
-    report("`sie --help`", helps)
+            seconds.append(time.perf_counter() - started)
+    report("Warm start of `sie serve --demo`", seconds)
 
 
 def main() -> None:
@@ -191,10 +187,11 @@ def main() -> None:
         with installation.serving("--workers", "2") as server:
             uvloop.run(bursts(server, tokens, "2 workers"))
         template_filling(tokens)
-        commands(installation)
+        warm_starts(installation)
         with installation.serving() as server:
             time.sleep(10)
             at_rest = megabytes(server.process.pid)
+            commands.time_all(installation, server.url, next(iter(tokens.values())), runs=5)
         print(f"\nA worker holds {at_rest} MB at rest, and {after_work} MB after all this.")
 
 

@@ -99,8 +99,12 @@ class Server:
         return [int(it) for it in children if b"spawn_main" in _command_line(it)]
 
     def client(self, token):
-        headers = {"Authorization": f"Bearer {token}"}
-        return httpx.Client(base_url=self.url, headers=headers, timeout=120, trust_env=False)
+        return client_of(self.url, token)
+
+
+def client_of(url, token):
+    headers = {"Authorization": f"Bearer {token}"}
+    return httpx.Client(base_url=url, headers=headers, timeout=120, trust_env=False)
 
 
 def _command_line(pid):
