@@ -34,7 +34,6 @@ services:
       - --log_min_messages=log
       - --log_min_error_statement=panic
       - --log_error_verbosity=terse
-      - --jit=off
     environment:
       POSTGRES_USER: sie
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set it in docker/.env}

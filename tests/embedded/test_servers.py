@@ -132,7 +132,6 @@ def test_postgres_is_durable_unicode_aware_and_off_the_network(data_dir: Path) -
         "synchronous_commit": "on",
         "server_encoding": "UTF8",
         "timezone": "UTC",
-        "jit": "off",
         "shared_buffers": "256MB",
         "listen_addresses": "",
     }

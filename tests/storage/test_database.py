@@ -92,6 +92,12 @@ async def test_a_reused_connection_has_left_its_tenant(database, tenant):
         assert await connection.fetchval("SELECT count(*) FROM users") == 0
 
 
+@pytest.mark.parametrize("kind", ["reading", "writing", "examining"])
+async def test_no_plan_is_compiled_whatever_the_server_says(database, tenant, kind):
+    async with getattr(database, kind)(tenant.id) as tx:
+        assert await tx.connection.fetchval("SHOW jit") == "off"
+
+
 async def test_a_write_without_an_audit_entry_cannot_commit(database, tenant, app_sql):
     with pytest.raises(RuntimeError, match="No audit entry"):
         async with database.writing(tenant.id) as tx:
