@@ -54,8 +54,8 @@ FROM passages JOIN unnest($3::text[]) WITH ORDINALITY n (noise, number)
 WHERE tenant_id = ANY($2)
 """
 _COPY_LINKS = """
-INSERT INTO concept_links (term, document_id, passage_ids, weights)
-SELECT term, md5(document_id::text || $1)::uuid, ARRAY(
+INSERT INTO concept_links (term, part, document_id, passage_ids, weights)
+SELECT term, part, md5(document_id::text || $1)::uuid, ARRAY(
     SELECT copy.id FROM unnest(passage_ids) WITH ORDINALITY link (id, number)
     JOIN passages p USING (id)
     JOIN passages copy ON copy.document_id = md5(p.document_id::text || $1)::uuid

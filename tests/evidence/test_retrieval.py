@@ -78,3 +78,15 @@ async def test_the_subject_that_a_decision_names_outranks_its_theme(tenant):
     found = await hits(tenant, Brief("Cut spending on the ERP to save money"))
 
     assert paths(found)[0] == "erp.md"
+
+
+async def test_a_word_in_every_passage_of_a_long_document_is_linked_to_each(tenant, admin, app_sql):
+    sections = (f"# Firing {n}\n\n{'The kiln ran well. ' * (n % 7 + 1)}" for n in range(1800))
+    await admin.upload("log.md", "\n\n".join(sections))
+    linked = await app_sql.fetch(
+        "SELECT unnest(passage_ids) FROM concept_links WHERE term = 'kiln'"
+    )
+    passages = await app_sql.fetch("SELECT id FROM passages ORDER BY id")
+    counted = await app_sql.fetchval("SELECT passage_count FROM concepts WHERE term = 'kiln'")
+    assert sorted(it for (it,) in linked) == [it for (it,) in passages]
+    assert counted == len(passages) > 250

@@ -1,6 +1,8 @@
 from urllib.parse import urlsplit
 from uuid import uuid4
 
+import pytest
+
 from sie.storage import schema
 
 EARLIER_DATA = """
@@ -12,10 +14,13 @@ SELECT 'Move?', '', 'general', '', '{}', id FROM users;
 INSERT INTO audit_trail (id, socratic_session_id, action, occurred_at, content_hash)
 SELECT gen_random_uuid(), id, 'a', now() - n * interval '1 s', ''
 FROM decisions, generate_series(1, 2) n;
+INSERT INTO concept_links (term, document_id, passage_ids, weights)
+SELECT 'kiln', gen_random_uuid(), array_agg(n), array_agg(n / 2.0) FROM generate_series(1, 300) n;
 """
 
 
-async def test_entries_from_before_the_feed_are_queued_for_it_in_order(settings, owner_sql):
+@pytest.fixture
+async def upgraded(settings, owner_sql):
     name, files = f"sie_test_{uuid4().hex}", sorted(schema.MIGRATIONS.glob("*.sql"))
     await owner_sql.execute(f"CREATE DATABASE {name}")
     try:
@@ -25,9 +30,20 @@ async def test_entries_from_before_the_feed_are_queued_for_it_in_order(settings,
             scripts = [it.read_text() for it in files]
             for script in (*scripts[:2], EARLIER_DATA, *scripts[2:]):
                 await owner.execute(script)
-            queued = await owner.fetch(
-                "SELECT * FROM sealer_queue JOIN audit_trail ON id = entry_id ORDER BY arrival"
-            )
-        assert [it["sequence"] for it in queued] == [1, 2]
+            yield owner
     finally:
         await owner_sql.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+async def test_entries_from_before_the_feed_are_queued_for_it_in_order(upgraded):
+    queued = await upgraded.fetch(
+        "SELECT * FROM sealer_queue JOIN audit_trail ON id = entry_id ORDER BY arrival"
+    )
+    assert [it["sequence"] for it in queued] == [1, 2]
+
+
+async def test_a_long_row_of_links_is_split_and_loses_none(upgraded):
+    rows = await upgraded.fetch("SELECT passage_ids, weights FROM concept_links ORDER BY part")
+    assert [len(ids) for ids, _ in rows] == [128, 128, 44]
+    links = [link for row in rows for link in zip(*row, strict=True)]
+    assert links == [(n, n / 2) for n in range(1, 301)]

@@ -19,6 +19,8 @@ from sie.storage.database import Transaction
 # Up to this many passages an exact search takes a few milliseconds, and always gives one answer.
 EXACT_SEARCH_LIMIT = 10_000
 _LONG_LIST = 10
+# So that a row of links fits in an index entry.
+_PASSAGES_PER_PART = 128
 
 _ADD_PASSAGES = """
 INSERT INTO passages (
@@ -29,15 +31,16 @@ RETURNING id
 """
 
 _ADD_LINKS = """
-INSERT INTO concept_links (document_id, term, passage_ids, weights)
-SELECT $1, term, array_agg(passage_id), array_agg(weight)
-FROM unnest($2::text[], $3::bigint[], $4::real[]) AS link (term, passage_id, weight)
-GROUP BY term
+INSERT INTO concept_links (document_id, term, part, passage_ids, weights)
+SELECT $1, term, part, array_agg(passage_id), array_agg(weight)
+FROM unnest($2::text[], $3::int[], $4::bigint[], $5::real[]) link (term, part, passage_id, weight)
+GROUP BY term, part
 """
 
 _COUNT_CONCEPTS = """
 INSERT INTO concepts (term, passage_count)
-SELECT term, $2 * cardinality(passage_ids) FROM concept_links WHERE document_id = $1
+SELECT term, $2 * sum(cardinality(passage_ids)) FROM concept_links WHERE document_id = $1
+GROUP BY term
 ON CONFLICT (tenant_id, term)
 DO UPDATE SET passage_count = concepts.passage_count + excluded.passage_count
 """
@@ -206,9 +209,10 @@ async def replace(
             for position, it in enumerate(passages)
         ),
     )
+    counted = (lexical.Terms(it.terms) for it in passages)
     links = [
-        (term, row["id"], terms.weight(term))
-        for row, terms in zip(added, (lexical.Terms(it.terms) for it in passages), strict=True)
+        (term, position // _PASSAGES_PER_PART, row["id"], terms.weight(term))
+        for position, (row, terms) in enumerate(zip(added, counted, strict=True))
         for term in terms
     ]
     if links:

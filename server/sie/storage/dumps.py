@@ -25,6 +25,7 @@ def dump(tools: Path, url: str, file: Path) -> None:
         tools / "pg_dump",
         url,
         "--format=custom",
+        "--compress=zstd",
         "--schema=public",
         "--extension=*",
         "--file",
