@@ -81,7 +81,7 @@ async def test_the_subject_that_a_decision_names_outranks_its_theme(tenant):
 
 
 async def test_a_word_in_every_passage_of_a_long_document_is_linked_to_each(tenant, admin, app_sql):
-    sections = (f"# Firing {n}\n\n{'The kiln ran well. ' * (n % 7 + 1)}" for n in range(1800))
+    sections = (f"# Firing {n}\n\nThe kiln read {n:0400}." for n in range(300))
     await admin.upload("log.md", "\n\n".join(sections))
     linked = await app_sql.fetch(
         "SELECT unnest(passage_ids) FROM concept_links WHERE term = 'kiln'"

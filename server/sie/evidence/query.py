@@ -59,7 +59,7 @@ def _names(brief: Brief) -> frozenset[str]:
 
 @cache
 def _probes(theme: str, embedder: Embedder) -> Vectors:
-    return embedder.many([THEMES[theme][lane] for lane in Lane])
+    return embedder.kept([THEMES[theme][lane] for lane in Lane])
 
 
 def warm_up(embedder: Embedder) -> list[Callable[[], object]]:

@@ -11,7 +11,7 @@ from sie.evidence.model import Kind
 from sie.llm.embeddings import Embedder, Vectors, unit
 from sie.questions import slots
 from sie.questions.model import Candidate, Category, Fact, Origin
-from sie.questions.patterns import ON_ANY_THEME, PATTERNS, Pattern
+from sie.questions.patterns import ASKS, ON_ANY_THEME, PATTERNS, Pattern
 
 EVIDENT_THEME = 0.45
 _PREMISES_PER_ASK = 3
@@ -72,7 +72,7 @@ def _aim(pattern: Pattern, decision: Vectors, embedder: Embedder) -> float:
 
 
 def warm_up(embedder: Embedder) -> list[Callable[[], object]]:
-    return [partial(_example, pattern, embedder) for pattern in PATTERNS if pattern.like]
+    return [partial(_examples, theme, embedder) for theme in ASKS]
 
 
 class _Scores:
@@ -113,11 +113,17 @@ class _Scores:
         return np.where(similarity >= needed, fit, -np.inf)
 
 
-@cache
 def _example(pattern: Pattern, embedder: Embedder) -> Vectors:
+    return _examples(pattern.theme, embedder)[pattern]
+
+
+@cache
+def _examples(theme: str, embedder: Embedder) -> dict[Pattern, Vectors]:
     """The ask's own words count too: a reader must see that the two belong together."""
-    assert pattern.like
-    return unit(2 * embedder.one(pattern.like) + embedder.one(slots.without_slots(pattern.text)))
+    likes = {it: it.like for it in PATTERNS if it.theme == theme and it.like}
+    asks = [slots.without_slots(it.text) for it in likes]
+    sums = 2 * embedder.kept(list(likes.values())) + embedder.kept(asks)
+    return dict(zip(likes, map(unit, sums), strict=True))
 
 
 def _candidate(pattern: Pattern, fact: Fact, score: float, filled: Mapping[str, str]) -> Candidate:

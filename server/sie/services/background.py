@@ -35,7 +35,7 @@ async def running(engine: Engine) -> AsyncIterator[None]:
 
 
 async def _warm_up(engine: Engine) -> None:
-    """Embeds our own examples while already serving, so that no theme's first decision is slow."""
+    """Loads our examples' vectors while already serving. The very first start computes them."""
     for step in (*query.warm_up(engine.embedder), *formulation.warm_up(engine.embedder)):
         await engine.compute(step)
     # What is loaded by now lives for good, and a full collection over it would stall requests.
