@@ -49,3 +49,8 @@ def test_kept_vectors_are_the_same_even_if_their_file_is_cut_short(tmp_path, mon
         file.write_bytes(whole[:length])
         assert np.array_equal(embedder.kept(texts), vectors)
         assert file.read_bytes() == whole
+
+
+def test_texts_embedded_side_by_side_keep_their_order(settings):
+    embedder, texts = Embedder.of(settings), [f"kiln {'log ' * n}" for n in range(30, 0, -3)]
+    assert np.array_equal(embedder.side_by_side(texts), embedder.many(texts))

@@ -1,6 +1,7 @@
 """Text to unit vectors, computed on this machine."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -24,6 +25,7 @@ Vectors = NDArray[np.float32]
 _MAX_CHARS = 1200
 # fastembed refuses a model that two threads register at once.
 _LOADING = Lock()
+_THREADS = ThreadPoolExecutor(2)
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,10 @@ class Embedder:
     def many(self, texts: Sequence[str]) -> Vectors:
         """Singly, because a quantised model's vectors vary with the rest of the batch."""
         return np.array([self.one(text) for text in texts], dtype=np.float32)
+
+    def side_by_side(self, texts: Sequence[str]) -> Vectors:
+        """Like `many`, on two cores, for someone who is waiting."""
+        return np.array(list(_THREADS.map(self.one, texts)), dtype=np.float32)
 
     def kept(self, texts: Sequence[str]) -> Vectors:
         """For our own wording, which would otherwise cost every start some seconds."""

@@ -39,7 +39,7 @@ class AnalysisService(Service):
             texts = [brief.text, *(hit.snippet.text for hit in evidence.hits)]
         else:
             texts = [inputs.optional_text("text", text, MAX_ANALYSED_CHARS)]
-        return await self.engine.compute(analyze, texts, options, self.engine.embedder.many)
+        return await self.engine.compute(analyze, texts, options, self.engine.embedder.side_by_side)
 
     async def default_questions(self, decision_type: str) -> list[tuple[Category, str, bool]]:
         """Each category's ask, and whether it is the tenant's own."""
