@@ -19,4 +19,5 @@ class ConceptMapService(Service):
             passages = await search_index.even_sample(tx, scope, MAX_PASSAGES)
         # Codes repeated down a table would outweigh everything that people wrote.
         texts = [_TABLE_ROW.sub("", passage) for passage in passages]
-        return await self.engine.compute(analyze, texts, GapOptions(), self.engine.embedder.many)
+        embed = self.engine.embedder.side_by_side
+        return await self.engine.compute(analyze, texts, GapOptions(), embed)
