@@ -28,6 +28,9 @@ async def test_sigterm_lets_a_request_finish_closes_sockets_and_stops_everything
             "Expect: 100-continue\r\n\r\n"
         )
         reader, writer = await asyncio.open_connection("127.0.0.1", httpx.URL(server.url).port)
+        writer.write(b"HEAD /healthz HTTP/1.1\r\nHost: sie\r\n\r\n")
+        await reader.readuntil(b"\r\n\r\n")
+        await asyncio.sleep(6)  # A proxy's idle connection outlasts uvicorn's default of 5 s.
         writer.write(head.encode())
         assert b"100 Continue" in await reader.readuntil(b"\r\n\r\n")
 

@@ -19,6 +19,8 @@ from sie.observability import logs
 from sie.settings import Settings
 
 _DRAIN_SECONDS = 20
+# Proxies commonly reuse an idle connection for 60 s. If we closed first, a call could be lost.
+_IDLE_SECONDS = 75
 _SILENCE_SECONDS = 30  # After this, a worker is taken for hung and replaced.
 
 
@@ -47,6 +49,7 @@ def run(settings: Settings, listener: socket.socket, count: int) -> None:
         log_level="warning",
         access_log=False,
         ws_max_size=MAX_BODY_BYTES,
+        timeout_keep_alive=_IDLE_SECONDS,
         timeout_graceful_shutdown=_DRAIN_SECONDS,
         timeout_worker_healthcheck=_SILENCE_SECONDS,
     )
