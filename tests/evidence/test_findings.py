@@ -147,6 +147,20 @@ def test_a_signpost_reads_less_clearly_unless_it_gives_a_figure(opening):
     assert bare.clarity <= 0.5 < stated.clarity
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Did we make any progress on the risk of a kiln failure this cycle",
+        "What if we cut the risk of a kiln failure by firing less often",
+        "Kiln risk: how much of our revenue depends on a single kiln.",
+        "The following table breaks down the risk of a kiln failure by site.",
+    ],
+)
+def test_a_sentence_that_states_nothing_is_too_unclear_to_quote(text):
+    (found,) = findings(text)
+    assert found.clarity <= 0.4
+
+
 def test_chatter_reads_less_clearly_than_a_statement():
     (plain,) = findings("The new kiln will cost $40k to install at Quay Street.")
     (guess,) = findings("Maybe the new kiln will cost $40k to install at Quay Street.")

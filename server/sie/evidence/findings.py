@@ -38,10 +38,6 @@ _DANGLING = re.compile(
     r"|(?:do|doing|of|for|with|to) (?:this|that)\W*$)\b"
 )
 _POINTS_ELSEWHERE = re.compile(r"\b(?:above|below|following|see|here)\b(?! [\d$€£])", re.IGNORECASE)
-_SIGNPOST = re.compile(
-    r"(?:(?:In )?[Tt]his|The following|The next) "
-    r"(?:table|chart|graph|list|(?:blog )?post|page|section|document|guide|article)s?\b\D*$"
-)
 
 
 def salience(passage: Passage) -> float:
@@ -213,7 +209,7 @@ def _clarity(quote: str) -> float:
         + 0.2 * quote[:1].islower()
         + 0.2 * (len(said) < 9)
         + 0.15 * (_POINTS_ELSEWHERE.search(quote) is not None)
-        + 0.5 * (_SIGNPOST.match(quote) is not None)
+        + 0.6 * (CUES["no_statement"].match(quote) is not None)
         + 0.1 * (quote[-1:].isalnum())
         + max(0, len(quote) - 170) / 400
     )
