@@ -81,3 +81,9 @@ def test_an_ask_names_an_option_that_changes_something():
 def test_the_option_at_stake_is_the_one_that_the_title_puts_forward(title, option):
     brief = Brief(title, options=("Renew for one year", "Renew for five years", "Go to tender"))
     assert slots.of_decision(brief)["option"] == f"“{option}”"
+
+
+@pytest.mark.parametrize("assent", ["Yes", "Approve", "Go ahead."])
+def test_an_option_that_only_assents_is_not_named(assent):
+    ours = slots.of_decision(Brief("Buy a second kiln", options=(assent, "No")))
+    assert slots.fill("{if} who fires it?", ours) == "If you go ahead, who fires it?"

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from sie.decisions.model import Brief
 from sie.questions import slots
+from sie.questions.courses import Course
 from sie.questions.model import Candidate, Category, Origin
 from sie.text import wording
 from sie.text.terms import words
@@ -48,6 +49,8 @@ def candidates(brief: Brief, theme: str | None, own: OwnDefaults) -> Iterator[Ca
     key = type_key(brief.decision_type)
     if key == "general" or key not in BUILT_IN:
         key = _TYPE_BY_THEME.get(theme or "", "general")
+    if slots.course(brief) is Course.END:
+        key = BUILT_IN[key].get("if_ending", key)
     ours = slots.of_decision(brief)
     for category, ask in own.items():
         yield _candidate(category, ask, ask, "own")

@@ -44,11 +44,12 @@ def formulate(
         return
     ours, text, scores = slots.of_decision(brief), brief.text, _Scores(facts, embedder)
     decision = unit(embedder.one(text) + embedder.one(brief.headline))
+    course = slots.course(brief)
     for pattern in PATTERNS:
         theme_weight = themes.get(pattern.theme, 0)
         if pattern.theme not in ON_ANY_THEME and theme_weight < EVIDENT_THEME:
             continue
-        if pattern.when and not pattern.when.search(text):
+        if pattern.course not in (None, course) or (pattern.when and not pattern.when.search(text)):
             continue
         wanted = pattern.slot_names - ours.keys() - {"option"}
         bonus = _theme_bonus(theme_weight) + _aim(pattern, decision, embedder)

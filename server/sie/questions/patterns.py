@@ -9,13 +9,15 @@ from sie.evidence.cues import compile_cue
 from sie.evidence.model import Kind
 from sie.evidence.themes import THEMES
 from sie.questions import slots
+from sie.questions.courses import Course
 from sie.questions.model import Category, Fact
 from sie.text import wording
 
 ON_ANY_THEME = frozenset({"general", "shape"})
+ENDING = "ending"
 ASKS = {
     theme: wording.read("sie.questions", f"asks/{theme}.toml")
-    for theme in (*sorted(ON_ANY_THEME), *THEMES)
+    for theme in (*sorted(ON_ANY_THEME), ENDING, *THEMES)
 }
 
 _SHARP = frozenset(
@@ -57,6 +59,7 @@ class Pattern:
     about: re.Pattern[str] | None
     not_about: re.Pattern[str] | None
     when: re.Pattern[str] | None
+    course: Course | None
     worth: float
 
     def suits_words_of(self, fact: Fact) -> bool:
@@ -91,6 +94,7 @@ def _pattern(theme: str, category: str, entry: Mapping[str, Any]) -> Pattern:
         about=about,
         not_about=not_about,
         when=when,
+        course=Course(entry["course"]) if "course" in entry else None,
         worth=worth,
     )
 

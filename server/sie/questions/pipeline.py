@@ -9,18 +9,20 @@ from sie.evidence.model import Evidence
 from sie.evidence.themes import EXAMPLES, THEMES
 from sie.llm.embeddings import Embedder
 from sie.llm.model import Rejection
-from sie.questions import checks, defaults, facts, pairs, premises, selection, unknowns
+from sie.questions import checks, defaults, facts, pairs, premises, selection, slots, unknowns
+from sie.questions.courses import Course
 from sie.questions.formulation import EVIDENT_THEME, formulate
 from sie.questions.model import Candidate, Category, Diagnostic, Draft, Origin, QuestionSet
-from sie.questions.patterns import ASKS
+from sie.questions.patterns import ASKS, ENDING
 from sie.simplicity.plain_language import in_plain_language
 from sie.text import wording
 
 # Raise the number when code changes what is asked, so that cached drafts are not reused.
-VERSION = wording.digest(4, ASKS, defaults.BUILT_IN, THEMES, EXAMPLES)
+VERSION = wording.digest(5, ASKS, defaults.BUILT_IN, THEMES, EXAMPLES)
 PASSAGES_READ = 60
 
 _SHORTLIST_PER_CATEGORY = 8
+_OPPOSITES = {"hiring": "job_cuts", "expansion": "withdrawal"}
 
 
 def generate(
@@ -33,9 +35,7 @@ def generate(
 ) -> QuestionSet:
     found = facts.gather(brief, evidence)
     themes = evidence.query.themes
-    # Naming a decision's type names its theme, whatever its other words suggest.
-    named = defaults.themes_of(brief.decision_type)[:1]
-    asked_themes = {**themes, **{it: max(themes.get(it, 0), EVIDENT_THEME) for it in named}}
+    asked_themes = _asked_themes(brief, themes)
     all_facts = [*found, *pairs.paired(found)]
     foundations = list(unknowns.foundations(brief))
     theme = next((it for it in themes if themes[it] >= EVIDENT_THEME), None)
@@ -63,6 +63,17 @@ def generate(
         diagnostics=tuple(_diagnostics(objections, chosen)),
         rejections=tuple(_rejections(objections)),
     )
+
+
+def _asked_themes(brief: Brief, themes: Mapping[str, float]) -> dict[str, float]:
+    # Naming a decision's type names its theme, whatever its other words suggest.
+    named = defaults.themes_of(brief.decision_type)[:1]
+    asked = {**themes, **{it: max(themes.get(it, 0), EVIDENT_THEME) for it in named}}
+    if slots.course(brief) is Course.END:
+        asked[ENDING] = EVIDENT_THEME
+        for theme, opposite in _OPPOSITES.items():
+            asked[opposite] = max(asked.get(theme, 0), asked.get(opposite, 0))
+    return asked
 
 
 def _favoured(learned: Mapping[str, float], it: Candidate) -> Candidate:

@@ -7,6 +7,8 @@ from functools import lru_cache
 from string import Formatter
 
 from sie.decisions.model import Brief
+from sie.questions import courses
+from sie.questions.courses import Course
 from sie.questions.model import Fact
 from sie.text.quantities import Measure, quantities
 from sie.text.terms import term_set, terms, words
@@ -18,6 +20,9 @@ _CHANGES_NOTHING = re.compile(
     r"(?:keep|stay|wait|decline|hold|leave|defer|renew|remain|continue|postpone|do nothing|don't"
     r"|do not|no|reject|refuse|status quo)\b|.*\b(?:unchanged|as (?:it )?is)$",
     re.IGNORECASE,
+)
+_BARE_ASSENT = re.compile(
+    r"(?:yes|ok|go|go ahead|proceed|approve|accept|agree|do it)", re.IGNORECASE
 )
 
 
@@ -32,9 +37,15 @@ def of_decision(brief: Brief) -> dict[str, str]:
             slots.setdefault("our_term", re.sub(r"[ -]years?$", " years", amount.text.lower()))
     if count := _COUNTS.get(len(brief.options)):
         slots["options"] = count
-    if changes := _changes(brief):
-        slots["option"] = f"“{next(iter(changes))}”"
+    option = _at_stake(brief)
+    if option and not _BARE_ASSENT.fullmatch(option):
+        slots["option"] = f"“{option}”"
     return slots
+
+
+def course(brief: Brief) -> Course:
+    """Where the title is neutral, the option at stake tells."""
+    return courses.of(brief.title) or courses.of(_at_stake(brief)) or Course.GO_ON
 
 
 def of_fact(fact: Fact, brief: Brief) -> dict[str, str]:
@@ -42,7 +53,12 @@ def of_fact(fact: Fact, brief: Brief) -> dict[str, str]:
     # A fact that names what only one option involves is about that option.
     said = term_set(fact.finding.quote)
     named = [option for option, marks in _changes(brief).items() if said & marks]
-    return slots | ({"option": f"“{named[0]}”"} if len(named) == 1 else {})
+    is_named = len(named) == 1 and courses.of(named[0]) in (None, course(brief))
+    return slots | ({"option": f"“{named[0]}”"} if is_named else {})
+
+
+def _at_stake(brief: Brief) -> str:
+    return next(iter(_changes(brief)), "")
 
 
 @lru_cache(maxsize=64)
@@ -59,6 +75,8 @@ def _changes(brief: Brief) -> dict[str, set[str]]:
     title = set(words(brief.title))
     proposed = [it for it in usable if " " in it and title.issuperset(words(it))]
     changing = [it for it in usable if not _CHANGES_NOTHING.match(it)]
+    if wanted := courses.of(brief.title):
+        changing.sort(key=lambda it: courses.of(it) not in (None, wanted))
     counts = Counter(terms(brief.text))
     return {
         option: {term for term in terms(" ".join(_MARK.findall(option))) if counts[term] == 1}
