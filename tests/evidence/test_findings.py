@@ -161,6 +161,16 @@ def test_a_sentence_that_states_nothing_is_too_unclear_to_quote(text):
     assert found.clarity <= 0.4
 
 
+def test_what_is_left_out_ends_with_its_last_word():
+    (found,) = findings("The total of $4,500 does not include freight (now billed to the buyer).")
+    assert found.slots["excluded"] == "freight"
+
+
+def test_a_ledger_entry_is_too_unclear_to_quote():
+    (found,) = findings("Booked to expenses:kiln-repair at a cost of $8,800 ; for 22 days of work.")
+    assert found.clarity <= 0.4
+
+
 def test_chatter_reads_less_clearly_than_a_statement():
     (plain,) = findings("The new kiln will cost $40k to install at Quay Street.")
     (guess,) = findings("Maybe the new kiln will cost $40k to install at Quay Street.")

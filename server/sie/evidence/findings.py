@@ -26,13 +26,17 @@ _MAX_TABLE_COLUMNS = 6
 _MIN_NOTE_WORDS = 8
 
 _MINUTES = re.compile(r"\b(?:minutes|meeting|transcript|chat|retrospective)\b", re.IGNORECASE)
-_SPEAKER = re.compile(r"(?:[A-Za-z][\w.+-]+(?: [A-Z][\w.-]+)?:|[\[(]@?[\w .-]{2,25}[\])]:?) (?=\S)")
+_SPEAKER = re.compile(
+    r"(?:[A-Za-z][\w.+-]+(?: [A-Z][\w.-]+| \([\w ]{2,12}\))?:|[\[(]@?[\w .-]{2,25}[\])]:?) (?=\S)"
+)
 _LAST_CELL = re.compile(r"(?<=\S) ?\| ?([A-Z][^|]*\.) ?\|?$")
 _FIRST_PERSON = re.compile(r"\bI\b")
 _CLAUSE_BREAK = re.compile(
     r";\s+| (?:-{1,2}|[–—]) | (?=\([^()]*\W*$|\(.*\?|https?://)|, (?=which )"
 )
-_NOT_PROSE = re.compile(r"^%|[{}<>=_\\\[\]]|\w/\w+/|\b\d\d:\d\d\b|#\d+|\w\(\)|\$\w*[A-Za-z]{3}")
+_NOT_PROSE = re.compile(
+    r"^%| ; |[a-z]:[a-z]|[{}<>=_\\\[\]]|\w/\w+/|\b\d\d:\d\d\b|#\d+|\w\(\)|\$\w*[A-Za-z]{3}"
+)
 _DANGLING = re.compile(
     r"\b(?:this (?:will|would|is|was|has|can|could)|these|(?:knew|withdrew|did) (?:this|it)"
     r"|(?:do|doing|of|for|with|to) (?:this|that)\W*$)\b"

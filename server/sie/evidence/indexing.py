@@ -16,7 +16,7 @@ from sie.text.terms import content_words, terms
 
 _EXAMPLES = wording.read("sie.evidence", "salience.toml")
 # Raise the number when code changes what is indexed: documents are then indexed anew on start.
-_RULES_VERSION = wording.digest(4, RULES, _EXAMPLES)
+_RULES_VERSION = wording.digest(5, RULES, _EXAMPLES)
 _MIN_CLARITY = 0.45
 
 
@@ -69,5 +69,5 @@ def _gist(passage: passages.Passage) -> str:
 
 @cache
 def _telling(embedder: Embedder) -> Vectors:
-    telling, routine = (embedder.many(_EXAMPLES[side]).mean(0) for side in ("telling", "routine"))
+    telling, routine = (embedder.kept(_EXAMPLES[side]).mean(0) for side in ("telling", "routine"))
     return unit(telling - routine)

@@ -87,7 +87,7 @@ def _failures(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
 def _exclusions(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
     if (cue := sentence.cue("exclusion")) and not sentence.is_hypothetical(cue):
         excluded = None if cue[0].endswith("ed") else _OBJECT.match(sentence.text, cue.end())
-        yield Kind.ADMITTED_EXCLUSION, {"excluded": excluded[1]} if excluded else {}
+        yield Kind.ADMITTED_EXCLUSION, {"excluded": excluded[1].strip()} if excluded else {}
 
 
 def _ceilings(sentence: Sentence) -> Iterator[tuple[Kind, Slots]]:
