@@ -63,7 +63,7 @@ async def told(tmp_path_factory):
         }
         installation = Installation(tmp_path_factory.mktemp("observed"), settings)
         with installation.starting("--port", str(port)) as server:
-            await eventually(lambda: "worker_started" in server.output, 600)
+            await eventually(lambda: server.has_said("worker_started"), 600)
             token = installation.new_tenant(PRIVATE)["token"]
             async with (
                 schema.as_owner(installation.run("db", "url").stdout.strip()) as owner,

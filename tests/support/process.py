@@ -3,13 +3,14 @@
 import json
 import os
 import re
+import secrets
 import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -79,10 +80,13 @@ class Server:
     def url(self):
         return re.search(r"(http://\S+)/graphql", self.output)[1]
 
+    def has_said(self, words):
+        assert self.process.poll() is None, self.output
+        return words in self.output
+
     def wait_until_ready(self, patience):
         deadline = time.monotonic() + patience
-        while "Ctrl-C" not in self.output:
-            assert self.process.poll() is None, self.output
+        while not self.has_said("Ctrl-C"):
             assert time.monotonic() < deadline, self.output
             time.sleep(0.02)
 
@@ -115,8 +119,11 @@ def _command_line(pid):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Below those that the system hands out, which another socket may be given at any moment."""
+    while True:
+        port = 20_000 + secrets.randbelow(10_000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def graphql(client, query, **variables):
