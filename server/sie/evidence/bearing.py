@@ -43,17 +43,17 @@ def bearings(evidence: Evidence) -> Iterator[tuple[Bearing, ...]]:
     remoteness = max(0, _COVERED - max((hit.similarity for hit in evidence.hits), default=0))
     # Where the documents know the decision's subject by name, the rest are about something else.
     unnamed = _UNNAMED * min(1, sum(hit.is_naming for hit in evidence.hits) / _WELL_KNOWN)
+    vectors = np.vstack([hit.finding_embeddings for hit in evidence.hits])
+    meanings, likenesses = vectors @ decision, (vectors @ probes.T).max(1) - doubt
+    measured = zip(vectors, meanings.tolist(), likenesses.tolist(), strict=True)
+    weighted = frozenset(evidence.term_weights)
     for hit in evidence.hits:
         found = []
-        meanings = (hit.finding_embeddings @ decision).tolist()
-        likenesses = ((hit.finding_embeddings @ probes.T).max(1) - doubt).tolist()
-        for finding, embedding, meaning, probe in zip(
-            hit.findings, hit.finding_embeddings, meanings, likenesses, strict=True
-        ):
+        for finding, (embedding, meaning, probe) in zip(hit.findings, measured, strict=False):
             if _is_past_row(hit, finding):
                 continue
             said = term_set(finding.quote)
-            shared = math.fsum(evidence.term_weights.get(term, 0) for term in said)
+            shared = math.fsum(map(evidence.term_weights.__getitem__, said & weighted))
             on_subject = 1.5 * meaning + probe + 0.6 * min(shared, 1.5) + 0.25 * hit.topicality
             on_subject -= 8 * max(0, _ON_SUBJECT - max(meaning, hit.similarity, probe - 0.2))
             on_subject -= 8 * (remoteness + max(0, _UNRELATED - max(meaning, hit.similarity)))

@@ -33,13 +33,15 @@ class Candidate:
     row: asyncpg.Record
     terms: lexical.Terms
     embedding: np.ndarray
+    own_score: float
+    theme_score: float
 
     @classmethod
-    def of(cls, row: asyncpg.Record) -> "Candidate":
+    def of(cls, row: asyncpg.Record, own: lexical.Weights, theme: lexical.Weights) -> "Candidate":
+        terms = lexical.Terms(row["terms"])
         # On the wire a halfvec is four bytes of header, then big-endian floats.
-        return cls(
-            row, lexical.Terms(row["terms"]), np.frombuffer(row["embedding"], ">f2", offset=4)
-        )
+        embedding = np.frombuffer(row["embedding"], ">f2", offset=4).astype(np.float32)
+        return cls(row, terms, embedding, terms.score(own), terms.score(theme))
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,18 +61,17 @@ class Pool:
         self.candidates = sorted(candidates, key=lambda it: (it.row["path"], it.row["position"]))
         self._query = query
         self._rows = [candidate.row for candidate in self.candidates]
-        self._vectors = np.array([it.embedding for it in self.candidates], dtype=np.float32)
+        self._vectors = np.array([it.embedding for it in self.candidates])
         self._meaning = self._vectors @ (query.whole + query.headline) / 2
         theme_discount = 0.07 * np.log(list(query.themes.values()))
         self._lane_fit = (query.probes @ self._vectors.T + theme_discount[:, None, None]).max(0)
 
-    def topicality(
-        self, own: lexical.Weights, theme: lexical.Weights, related: lexical.Weights
-    ) -> Vectors:
+    def topicality(self, own: lexical.Weights, related: lexical.Weights) -> Vectors:
         """Cosines spread over about 0.2 among candidates, so each signal has a like share."""
-        words = self._lexical(own) + self._lexical(theme)
+        words = _shares_of_best([it.own_score for it in self.candidates])
+        words += _shares_of_best([it.theme_score for it in self.candidates])
         if related:
-            words += 1.5 * self._lexical(related)
+            words += 1.5 * _shares_of_best([it.terms.score(related) for it in self.candidates])
         words += 2 * self._naming({term: own[term] for term in self._query.names & own.keys()})
         return np.asarray(4 * self._meaning + 2.5 * self._lane_fit.max(0) + words, dtype=np.float32)
 
@@ -122,10 +123,6 @@ class Pool:
         ]
         return np.array(shares, np.float32) / np.float32(max(math.fsum(names.values()), _RARE_NAME))
 
-    def _lexical(self, query: lexical.Weights) -> Vectors:
-        scores = np.array([it.terms.score(query) for it in self.candidates], np.float32)
-        return scores / np.float32(scores.max() or 1)
-
     def _lanes(self) -> np.ndarray:
         typed = [
             [_LANE_OF_TYPE.get(row["document_type"]) is lane for row in self._rows] for lane in Lane
@@ -154,3 +151,7 @@ class Pool:
                 for document, position in at
             ]
         )
+
+
+def _shares_of_best(scores: Sequence[float]) -> Vectors:
+    return np.array(scores, np.float32) / np.float32(max(scores) or 1)

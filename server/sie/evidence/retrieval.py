@@ -49,8 +49,8 @@ async def retrieve(
     more = await shelf.candidates(reached - found)
 
     def rank() -> list[Ranked]:
-        pool = Pool(query, [*first, *map(Candidate.of, more)])
-        topicality = pool.topicality(own, theme, related) + pool.favour(suggested)
+        pool = Pool(query, [*first, *(Candidate.of(row, own, theme) for row in more)])
+        topicality = pool.topicality(own, related) + pool.favour(suggested)
         return pool.ranked(topicality, max(limit, _PASSAGES_WEIGHED))
 
     ranked = await to_thread.run_sync(rank)
@@ -89,8 +89,8 @@ def _seeds(
     query: Query, rows: list[asyncpg.Record], own: lexical.Weights, theme: lexical.Weights
 ) -> tuple[list[Candidate], list[lexical.Terms]]:
     """The candidates, and the terms of the best, from which the concept graph is entered."""
-    pool = Pool(query, [Candidate.of(row) for row in rows])
-    order = np.argsort(-pool.topicality(own, theme, {}), kind="stable")
+    pool = Pool(query, [Candidate.of(row, own, theme) for row in rows])
+    order = np.argsort(-pool.topicality(own, {}), kind="stable")
     return pool.candidates, [pool.candidates[position].terms for position in order[:_SEED_PASSAGES]]
 
 

@@ -33,10 +33,8 @@ def gather(brief: Brief, evidence: Evidence) -> list[Fact]:
     subjects = [
         name for name, _ in omitted_subjects(brief.text, passages) if " " in name and name.islower()
     ]
-    return [
-        replace(fact, slots={**fact.slots, **_subject(fact.finding, subjects)})
-        for fact in _latest_wording(sorted(scored, key=lambda each: -each.relevance))
-    ]
+    ranked = sorted(scored, key=lambda each: -each.relevance)
+    return [_with_subject(fact, subjects) for fact in _latest_wording(ranked)]
 
 
 def _fact(hit: Hit, bearing: Bearing, day: date, said: set[str]) -> Fact:
@@ -114,11 +112,10 @@ def _age(hit: Hit, day: date) -> dict[str, str]:
     return {"since": f"{written:%B %Y}", "age": age}
 
 
-def _subject(finding: Finding, subjects: Sequence[str]) -> dict[str, str]:
+def _with_subject(fact: Fact, subjects: Sequence[str]) -> Fact:
     """A gap: what the documents tie to this decision, and its description leaves out."""
+    quote = fact.finding.quote
     for subject in subjects:
-        if subject in finding.quote and re.search(
-            rf"\b(?:[Tt]he|[Oo]ur) {re.escape(subject)}\b", finding.quote
-        ):
-            return {"subject": subject}
-    return {}
+        if subject in quote and re.search(rf"\b(?:[Tt]he|[Oo]ur) {re.escape(subject)}\b", quote):
+            return replace(fact, slots={**fact.slots, "subject": subject})
+    return fact

@@ -1,8 +1,9 @@
 """Each ask searches the facts for the premises that it follows from best."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, partial, reduce
 from itertools import islice
+from operator import or_
 
 import numpy as np
 
@@ -84,9 +85,8 @@ class _Scores:
         relevance = np.array([fact.relevance for fact in facts])
         self._relevance = relevance - 0.5 * np.maximum(0, relevance - _PLAINLY_RELEVANT)
         self._is_central = (relevance > _PLAINLY_RELEVANT) & (self._directness == 1)
-        self._is_of = cache(
-            lambda kinds: np.array([not it.kinds.isdisjoint(kinds) for it in facts])
-        )
+        with_kind = cache(lambda kind: np.array([kind in it.kinds for it in facts]))
+        self._is_of = cache(lambda kinds: reduce(or_, map(with_kind, kinds)))
         # A general ask brings no subject of its own, so the fact must be on the decision's.
         is_direct = self._directness >= _MIN_DIRECTNESS
         self._general_fit = np.where(is_direct, self._directness - 1, -np.inf)

@@ -103,7 +103,8 @@ def _shortlist(candidates: Sequence[Candidate]) -> Iterator[Candidate]:
 
 
 def _reworded(candidate: Candidate) -> Candidate:
-    return replace(candidate, ask=in_plain_language(candidate.ask))
+    ask = in_plain_language(candidate.ask)
+    return candidate if ask == candidate.ask else replace(candidate, ask=ask)
 
 
 def _draft(candidate: Candidate, required: bool) -> Draft:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from graphlib import TopologicalSorter
 
 from sie.decisions.model import Brief
@@ -40,12 +41,17 @@ def foundations(brief: Brief) -> Iterator[Candidate]:
 def questionable(candidate: Candidate) -> Iterator[Candidate]:
     """The candidate, followed by its parts where it is too large: shortening would not fix that."""
     yield candidate
-    if not (is_atomic(candidate.ask) and is_answerable(candidate.ask)):
+    if _is_too_large(candidate.ask):
         # A container's parts are our own wording, which must not pass for a model's.
         categories = (None,) if candidate.origin is Origin.MODEL else (None, candidate.category)
         for part in decompose(candidate.ask):
             if not part.prerequisites and part.category in categories:
                 yield replace(candidate, ask=part.ask, score=candidate.score - 0.2)
+
+
+@lru_cache(maxsize=4096)
+def _is_too_large(ask: str) -> bool:
+    return not (is_atomic(ask) and is_answerable(ask))
 
 
 def in_prerequisite_order(chosen: Sequence[Candidate]) -> list[Candidate]:
