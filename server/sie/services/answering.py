@@ -16,7 +16,7 @@ from sie.judgments.model import Answer, Submission
 from sie.judgments.screening import screened
 from sie.questions import store as questions
 from sie.questions.model import Category, Question
-from sie.services import dossier, people, progress
+from sie.services import dossier, opening, people, progress
 from sie.services.engine import Engine, Service
 from sie.storage.database import Transaction
 from sie.text import inputs
@@ -55,7 +55,7 @@ class AnsweringService(Service):
 
     async def delete(self, question_id: UUID) -> Receipt:
         async with self.writing() as tx:
-            case, question = await dossier.open_question_to_write(tx, self.user, question_id)
+            case, question = await opening.open_question_to_write(tx, self.user, question_id)
             policy.require_responder(self.user, case.seat)
             dossier.require_open(case.decision)
             if (own := case.own_answers.get(question_id)) is None:
@@ -102,7 +102,7 @@ async def _checked(
     """A receipt, if the request repeats an earlier one."""
     if dossier.is_of_answers(question):
         # Who may see it depends on the answers, which takes the whole dossier.
-        await dossier.open_question_to_write(tx, it.user, question.id)
+        await opening.open_question_to_write(tx, it.user, question.id)
     policy.require_responder(it.user, stands.seat)
     answer = replace(it.answer, text=screened(it.answer, question))
     if it.key and (earlier := await judgments.find_retried(tx, question.id, it.user.id, it.key)):

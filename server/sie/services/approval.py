@@ -11,7 +11,7 @@ from sie.decisions.model import Decision, DecisionStatus
 from sie.errors import ConflictError
 from sie.notifications.model import Kind
 from sie.scenarios import store as scenarios
-from sie.services import boards, dossier
+from sie.services import boards, dossier, opening
 from sie.services.boards import Board
 from sie.services.engine import Service
 from sie.services.events import Event
@@ -61,11 +61,11 @@ class ApprovalService(Service):
             await decisions.set_status(tx, decision_id, DecisionStatus.APPROVED)
             event = await Event.record(self, tx, "decision.approved", case.decision)
             await event.announce(Kind.STATUS_CHANGE, f"{self.user.name} approved it.")
-            return await dossier.visible_decision(tx, self.user, decision_id)
+            return await opening.visible_decision(tx, self.user, decision_id)
 
     async def _board(self, tx: Transaction, decision_id: UUID) -> Board:
         policy.require_writer(self.user)
-        case = await dossier.open_to_write(tx, self.user, decision_id)
+        case = await opening.open_to_write(tx, self.user, decision_id)
         policy.require_approver(self.user, case.seat, has_approver=case.decision.has_approver)
         dossier.require_open(case.decision)
         return await boards.show(tx, case)

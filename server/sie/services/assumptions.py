@@ -12,10 +12,11 @@ from sie.judgments.model import Judgment
 from sie.learning import tripwires
 from sie.learning.tripwires import Tripwire
 from sie.questions.model import Category, Question
-from sie.services import dossier
-from sie.services.dossier import Dossier, by_decision
+from sie.services import opening
+from sie.services.dossier import Dossier
 from sie.services.engine import Service
 from sie.services.events import Event
+from sie.services.opening import by_decision
 from sie.storage.database import Transaction
 from sie.storage.pages import page_size
 from sie.text import inputs
@@ -42,7 +43,7 @@ class AssumptionService(Service):
         scope = policy.decision_scope(self.user)
         async with self.reading() as tx:
             ids = await tripwires.decisions_alerted(tx, scope, page_size(first))
-            cases = await dossier.open_many(tx, self.user, await decisions.get_many(tx, scope, ids))
+            cases = await opening.open_many(tx, self.user, await decisions.get_many(tx, scope, ids))
             listed = [it for each in await self._registers(tx, cases) for it in each]
         alerted = [it for it in listed if any(map(it.is_open, it.alerts))]
         return sorted(alerted, key=lambda it: it.alerts[-1].raised_at, reverse=True)[:first]
@@ -64,7 +65,7 @@ class AssumptionService(Service):
         if decision_id := await tripwires.decision_of(tx, wanted):
             await tx.lock(decision_id)
             visible = await decisions.get_many(tx, policy.decision_scope(self.user), [decision_id])
-            for case in await dossier.open_many(tx, self.user, visible):
+            for case in await opening.open_many(tx, self.user, visible):
                 (register,) = await self._registers(tx, [case])
                 for assumption in register:
                     for alert in assumption.alerts:
@@ -74,7 +75,7 @@ class AssumptionService(Service):
 
     async def _registers(self, tx: Transaction, cases: Sequence[Dossier]) -> list[list[Assumption]]:
         raised = await tripwires.of_decisions(tx, [case.decision.id for case in cases])
-        may_read = await dossier.source_filter(tx, self.user, raised)
+        may_read = await opening.source_filter(tx, self.user, raised)
         alerts = by_decision(filter(may_read, raised))
         return [
             [

@@ -18,7 +18,7 @@ from sie.proof import receipts as receipt_format
 from sie.proof.entries import Entry
 from sie.proof.notes import Checkpoint, ProofError
 from sie.scenarios import store as scenarios
-from sie.services import boards, dossier, receipts
+from sie.services import boards, opening, receipts
 from sie.services.dossier import Dossier
 from sie.services.engine import Service
 from sie.storage.database import Transaction
@@ -95,7 +95,7 @@ class AuditService(Service):
         vault = Vault.of(self.engine.settings)
         keyring, kept = vault.keyring(), vault.checkpoint(self.user.tenant_id)
         async with self.reading() as tx:
-            await dossier.visible_decision(tx, self.user, decision_id)
+            await opening.visible_decision(tx, self.user, decision_id)
             listed = await log.of_stream(tx, decision_id)
             keys = keyring.known if keyring else await signing.published_keys(tx.connection)
             try:
@@ -114,7 +114,7 @@ class AuditService(Service):
     async def receipt(self, decision_id: UUID) -> str:
         policy.require_whole_tenant_reader(self.user)
         async with self.writing() as tx:
-            case = await dossier.open_to_write(tx, self.user, decision_id)
+            case = await opening.open_to_write(tx, self.user, decision_id)
             await _require_nothing_withheld(tx, case)
             issued_id = await audit.record(tx, receipt_format.ISSUED, self.user.id, decision_id)
         with _damage_as_conflict():
@@ -125,7 +125,7 @@ class AuditService(Service):
         hold = Hold(decision_id, is_held, inputs.required_text("reason", reason))
         async with self.writing() as tx:
             await tx.lock(decision_id)
-            decision = await dossier.visible_decision(tx, self.user, decision_id)
+            decision = await opening.visible_decision(tx, self.user, decision_id)
             await retention.set_hold(tx, hold)
             action = "hold.placed" if is_held else "hold.released"
             await audit.record(tx, action, self.user.id, decision_id)
@@ -147,7 +147,7 @@ class AuditService(Service):
         if stream_id == tx.tenant_id:
             policy.require_overseer(self.user)
         else:
-            await dossier.visible_decision(tx, self.user, stream_id)
+            await opening.visible_decision(tx, self.user, stream_id)
 
 
 async def _require_nothing_withheld(tx: Transaction, case: Dossier) -> None:

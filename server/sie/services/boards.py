@@ -14,8 +14,9 @@ from sie.identity.model import User
 from sie.scenarios import presentation
 from sie.scenarios import store as scenarios
 from sie.scenarios.model import Neutrality, Scenario, Statement
-from sie.services import dossier
-from sie.services.dossier import Dossier, by_decision
+from sie.services import opening
+from sie.services.dossier import Dossier
+from sie.services.opening import by_decision
 from sie.storage.database import Transaction
 
 
@@ -50,7 +51,7 @@ async def read(tx: Transaction, reader: User, cases: Sequence[Dossier]) -> list[
     approved = {it.decision_id: it for it in await approvals.of_decisions(tx, ids)}
     runs = {it.decision_id: it for it in await scenarios.latest_runs(tx, ids)}
     statements = (statement for it in stored for statement in it.content.statements())
-    may_read_sources = await dossier.source_filter(tx, reader, statements)
+    may_read_sources = await opening.source_filter(tx, reader, statements)
     grouped = by_decision(stored)
 
     def board(case: Dossier) -> Board:

@@ -14,7 +14,7 @@ from sie.errors import BadInputError, ConflictError, NotFoundError
 from sie.identity.model import TenantRole, User
 from sie.judgments import store as judgments
 from sie.notifications.model import Kind
-from sie.services import dossier, people, progress
+from sie.services import dossier, opening, people, progress
 from sie.services.dossier import Dossier
 from sie.services.engine import Service
 from sie.services.events import Event
@@ -76,11 +76,11 @@ class CollaborationService(Service):
     async def set_preferences(self, decision_id: UUID, **changes: bool) -> Decision:
         async with self.writing() as tx:
             await tx.lock(decision_id)
-            decision = await dossier.visible_decision(tx, self.user, decision_id)
+            decision = await opening.visible_decision(tx, self.user, decision_id)
             preferences = replace(_seated(decision, self.user.id).preferences, **changes)
             await decisions.set_preferences(tx, decision_id, self.user.id, preferences)
             await audit.record(tx, "collaborator.preferences_set", self.user.id, decision_id)
-            return await dossier.visible_decision(tx, self.user, decision_id)
+            return await opening.visible_decision(tx, self.user, decision_id)
 
     @property
     def _awaits(self) -> str:
@@ -91,7 +91,7 @@ class CollaborationService(Service):
         policy.require_writer(self.user)
         async with self.writing() as tx:
             await tx.lock(tx.tenant_id)
-            case = await dossier.open_to_write(tx, self.user, decision_id)
+            case = await opening.open_to_write(tx, self.user, decision_id)
             policy.require_manager(self.user, case.seat)
             dossier.require_open(case.decision)
             yield tx, case

@@ -8,7 +8,7 @@ from sie.decisions.model import Decision, DecisionFilter, DecisionStatus
 from sie.errors import BadInputError, ConflictError
 from sie.notifications.model import Kind
 from sie.questions.model import Listed, Question
-from sie.services import dossier, listing
+from sie.services import dossier, listing, opening
 from sie.services.dossier import Dossier
 from sie.services.engine import Service
 from sie.services.events import Event
@@ -23,7 +23,7 @@ _LEAST_STEP = 25
 class DecisionService(Service):
     async def get(self, decision_id: UUID) -> Decision:
         async with self.reading() as tx:
-            return await dossier.visible_decision(tx, self.user, decision_id)
+            return await opening.visible_decision(tx, self.user, decision_id)
 
     async def page(
         self, wanted: DecisionFilter, request: PageRequest, *, with_team: bool = True
@@ -40,7 +40,7 @@ class DecisionService(Service):
 
     async def dossiers(self, wanted: Sequence[Decision], *, with_snippets: bool) -> list[Dossier]:
         async with self.reading() as tx:
-            return await dossier.open_many(tx, self.user, wanted, with_snippets=with_snippets)
+            return await opening.open_many(tx, self.user, wanted, with_snippets=with_snippets)
 
     async def withdraw(self, decision_id: UUID, reason: str) -> Decision:
         policy.require_writer(self.user)
@@ -62,7 +62,7 @@ class DecisionService(Service):
             for each in sorted((decision_id, successor_id)):
                 await tx.lock(each)
             decision = await self._managed(tx, decision_id)
-            successor = await dossier.visible_decision(tx, self.user, successor_id)
+            successor = await opening.visible_decision(tx, self.user, successor_id)
             if decision_id == successor_id:
                 raise BadInputError("A decision cannot supersede itself.")
             for each_one in (decision, successor):
@@ -74,14 +74,14 @@ class DecisionService(Service):
             return await self._ended(tx, decision, DecisionStatus.SUPERSEDED)
 
     async def _managed(self, tx: Transaction, decision_id: UUID) -> Decision:
-        decision = await dossier.visible_decision(tx, self.user, decision_id)
+        decision = await opening.visible_decision(tx, self.user, decision_id)
         policy.require_manager(self.user, decision.seat_of(self.user))
         return decision
 
     async def _ended(self, tx: Transaction, decision: Decision, status: DecisionStatus) -> Decision:
         event = await Event.record(self, tx, f"decision.{status}", decision)
         await event.announce(Kind.STATUS_CHANGE, f"{self.user.name} marked it as {status}.")
-        return await dossier.visible_decision(tx, self.user, decision.id)
+        return await opening.visible_decision(tx, self.user, decision.id)
 
     async def _by_awaiting(
         self, tx: Transaction, wanted: DecisionFilter, request: PageRequest
@@ -92,7 +92,7 @@ class DecisionService(Service):
         step = replace(request, size=max(request.size + 1, _LEAST_STEP))
         while True:
             batch = await decisions.page(tx, scope, wanted, step, responder_id)
-            cases = await dossier.open_many(tx, self.user, batch.items, with_snippets=False)
+            cases = await opening.open_many(tx, self.user, batch.items, with_snippets=False)
             kept += [it.decision for it in cases if it.awaits_reader == wanted.awaiting_me]
             if len(kept) > request.size or not batch.has_next:
                 return request.of(kept)

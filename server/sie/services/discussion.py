@@ -17,10 +17,11 @@ from sie.judgments.stances import Moment, Stance
 from sie.notifications.model import Kind
 from sie.questions.model import Question
 from sie.scenarios import store as scenarios
-from sie.services import dossier
-from sie.services.dossier import Dossier, by_decision
+from sie.services import dossier, opening
+from sie.services.dossier import Dossier
 from sie.services.engine import Service
 from sie.services.events import Event
+from sie.services.opening import by_decision
 from sie.storage.database import Transaction
 from sie.text import inputs
 
@@ -59,13 +60,13 @@ class DiscussionService(Service):
             await self._to_annotate(tx, decision_id)
             await tags.set_on_decision(tx, decision_id, await _known(tx, tag_id), self.user.id, on)
             await self._record_tagging(tx, "decision", decision_id, on)
-            return await dossier.visible_decision(tx, self.user, decision_id)
+            return await opening.visible_decision(tx, self.user, decision_id)
 
     async def tag_question(
         self, question_id: UUID, tag_id: UUID, on: bool
     ) -> tuple[Dossier, Question]:
         async with self.writing() as tx:
-            case, question = await dossier.open_question_to_write(tx, self.user, question_id)
+            case, question = await opening.open_question_to_write(tx, self.user, question_id)
             policy.require_participant(self.user, case.seat)
             await tags.set_on_question(tx, question_id, await _known(tx, tag_id), on)
             await self._record_tagging(tx, "question", case.decision.id, on)
@@ -83,7 +84,7 @@ class DiscussionService(Service):
     ) -> Decision:
         policy.require_writer(self.user)
         async with self.writing() as tx:
-            case = await dossier.open_to_write(tx, self.user, decision_id)
+            case = await opening.open_to_write(tx, self.user, decision_id)
             policy.require_responder(self.user, case.seat)
             dossier.require_open(case.decision)
             if not 0 <= confidence <= 100:
@@ -121,7 +122,7 @@ class DiscussionService(Service):
     async def _to_annotate(self, tx: Transaction, decision_id: UUID) -> Decision:
         policy.require_writer(self.user)
         await tx.lock(decision_id)
-        decision = await dossier.visible_decision(tx, self.user, decision_id)
+        decision = await opening.visible_decision(tx, self.user, decision_id)
         policy.require_participant(self.user, decision.seat_of(self.user))
         return decision
 

@@ -23,7 +23,7 @@ from sie.llm.model import Run
 from sie.questions import defaults, facts, pipeline, prompting, proposals
 from sie.questions import store as questions
 from sie.questions.model import Candidate, QuestionSet
-from sie.services import dossier
+from sie.services import opening
 from sie.services.engine import Service
 from sie.storage.codec import dump
 from sie.storage.pages import page_size
@@ -46,7 +46,7 @@ class Drafted:
 class DraftingService(Service):
     async def snippets(self, decision_id: UUID, first: int) -> list[Snippet]:
         async with self.reading() as tx:
-            decision = await dossier.visible_decision(tx, self.user, decision_id)
+            decision = await opening.visible_decision(tx, self.user, decision_id)
         domains = policy.domain_scope(self.user)
         evidence = await self.search(decision.brief, domains, page_size(first), decision_id)
         return [hit.snippet for hit in evidence.hits]

@@ -14,7 +14,7 @@ from sie.errors import BadInputError
 from sie.identity.model import User
 from sie.notifications import store as notifications
 from sie.notifications.model import Notification
-from sie.services import dossier
+from sie.services import opening
 from sie.services.engine import Engine, Service
 from sie.storage.pages import MAX_PAGE_SIZE, Page, PageRequest, page_size
 
@@ -60,7 +60,7 @@ class FollowingService(Service):
         scope, actions = policy.decision_scope(self.user), policy.visible_actions(self.user)
         async with self.reading() as tx:
             if decision_id:
-                await dossier.visible_decision(tx, self.user, decision_id)
+                await opening.visible_decision(tx, self.user, decision_id)
             head = await sealing.head(tx)
             after = head if after is None else after
             found = await feed.changes(tx, scope, after, page_size(first) + 1, actions, decision_id)

@@ -13,7 +13,7 @@ from sie.learning import insights, observations, outcomes
 from sie.learning.outcomes import Outcome
 from sie.notifications.model import Kind
 from sie.questions.model import Question
-from sie.services import dossier
+from sie.services import opening
 from sie.services.answering import Receipt
 from sie.services.dossier import Dossier
 from sie.services.engine import Service
@@ -28,7 +28,7 @@ class HindsightService(Service):
         summary = inputs.required_text("summary", summary)
         async with self.writing() as tx:
             await tx.lock(decision_id)
-            decision = await dossier.visible_decision(tx, self.user, decision_id)
+            decision = await opening.visible_decision(tx, self.user, decision_id)
             policy.require_outcome_teller(self.user, decision.seat_of(self.user))
             if decision.approved_at is None:
                 raise ConflictError("Only a decision that was approved can have an outcome.")
@@ -48,7 +48,7 @@ class HindsightService(Service):
 
     async def state_change(self, question_id: UUID, has_changed: bool) -> Receipt:
         async with self.writing() as tx:
-            case, question = await dossier.open_question_to_write(tx, self.user, question_id)
+            case, question = await opening.open_question_to_write(tx, self.user, question_id)
             policy.require_participant(self.user, case.seat)
             await judgments.note_change(tx, question, self.user.id, has_changed)
             entry_id = await audit.record(tx, "question.rated", self.user.id, case.decision.id)

@@ -16,7 +16,7 @@ from sie.llm.model import Purpose
 from sie.notifications.model import Kind
 from sie.questions import store as questions
 from sie.questions.model import Diagnostic
-from sie.services import dossier, rollout
+from sie.services import dossier, opening, rollout
 from sie.services.answering import AnsweringService, Receipt
 from sie.services.dossier import Dossier
 from sie.services.drafting import Drafted, DraftingService
@@ -72,7 +72,7 @@ class InquiryService(Service):
         if not 1 <= impact_rating <= 5:
             raise BadInputError("impactRating must be from 1 to 5.")
         async with self.writing() as tx:
-            case, question = await dossier.open_question_to_write(tx, self.user, question_id)
+            case, question = await opening.open_question_to_write(tx, self.user, question_id)
             policy.require_participant(self.user, case.seat)
             await judgments.rate(tx, question, self.user.id, impact_rating)
             entry_id = await audit.record(tx, "question.rated", self.user.id, case.decision.id)
@@ -87,7 +87,7 @@ class InquiryService(Service):
 
     async def open(self, decision_id: UUID) -> Dossier:
         policy.require_inquiry_reader(self.user)
-        return await dossier.read(self.engine.database, self.user, decision_id)
+        return await opening.read(self.engine.database, self.user, decision_id)
 
     async def regenerate_questions(self, decision_id: UUID) -> Dossier:
         async with self.reading() as tx:
@@ -102,9 +102,9 @@ class InquiryService(Service):
     async def diagnostics(self, decision_id: UUID) -> list[Diagnostic]:
         policy.require_inquiry_reader(self.user)
         async with self.reading() as tx:
-            await dossier.visible_decision(tx, self.user, decision_id)
+            await opening.visible_decision(tx, self.user, decision_id)
             found = await questions.diagnostics(tx, decision_id)
-            may_read = await dossier.source_filter(tx, self.user, found)
+            may_read = await opening.source_filter(tx, self.user, found)
         return [diagnostic for diagnostic in found if may_read(diagnostic)]
 
     async def _draft(self, decision_id: UUID, brief: Brief) -> Drafted:
@@ -115,7 +115,7 @@ class InquiryService(Service):
     async def _ask(self, tx: Transaction, decision_id: UUID, it: Drafted, action: str) -> Dossier:
         await questions.add_set(tx, decision_id, it.context_hash, it.questions)
         await runs.add(tx, decision_id, Purpose.QUESTIONS, it.run)
-        case = await dossier.open_one(tx, self.user, decision_id)
+        case = await opening.open_one(tx, self.user, decision_id)
         event = await Event.record(self, tx, action, case.decision)
         await event.tell(Kind.QUESTIONS_READY, "The questions are ready.", case.decision.responders)
         return case
@@ -125,10 +125,10 @@ class InquiryService(Service):
             return None
         async with self.reading() as tx:
             known = await decisions.find_by_ref(tx, policy.decision_scope(self.user), external_ref)
-            return (await dossier.open_many(tx, self.user, [known]))[0] if known else None
+            return (await opening.open_many(tx, self.user, [known]))[0] if known else None
 
     async def _regenerable(self, tx: Transaction, decision_id: UUID) -> Dossier:
-        case = await dossier.open_one(tx, self.user, decision_id)
+        case = await opening.open_one(tx, self.user, decision_id)
         policy.require_initiator(self.user, case.seat)
         dossier.require_open(case.decision)
         if await judgments.ever_answered(tx, decision_id):

@@ -10,7 +10,7 @@ from sie.decisions.model import DecisionStatus
 from sie.errors import ConflictError
 from sie.identity.model import User
 from sie.notifications.model import Kind
-from sie.services import dossier
+from sie.services import opening
 from sie.services.dossier import Dossier
 from sie.services.engine import Service
 from sie.services.events import Event
@@ -19,7 +19,7 @@ from sie.storage.database import Transaction
 
 async def keep_status(service: Service, tx: Transaction, decision_id: UUID) -> None:
     """After an answer is given or deleted."""
-    case = await dossier.open_one(tx, service.user, decision_id)
+    case = await opening.open_one(tx, service.user, decision_id)
     if case.is_fully_answered:
         news = "Every required question has an answer."
         await _move(service, tx, case, DecisionStatus.EVALUATION, news)
@@ -45,7 +45,7 @@ async def _move(
 async def require_answerable(tx: Transaction, actor: User, decision_ids: Sequence[UUID]) -> None:
     """Call it after a change, holding the tenant's lock, as all who change people or domains do."""
     concerned = await decisions.get_many(tx, DecisionScope(), decision_ids)
-    for case in await dossier.open_many(tx, actor, concerned, with_snippets=False):
+    for case in await opening.open_many(tx, actor, concerned, with_snippets=False):
         responders = case.decision.responders
         for question in case.all_questions:
             if question.required and not any(

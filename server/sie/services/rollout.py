@@ -17,7 +17,7 @@ from sie.llm import store as runs
 from sie.llm.model import Purpose, RecordedRun
 from sie.questions import later
 from sie.questions.model import Draft, Origin
-from sie.services import dossier
+from sie.services import opening
 from sie.services.drafting import DraftingService
 from sie.services.engine import Engine, Service
 from sie.storage import jobs
@@ -82,7 +82,7 @@ class RolloutService(Service):
         policy.require_overseer(self.user)
         async with self.reading() as tx:
             if decision_id:
-                await dossier.visible_decision(tx, self.user, decision_id)
+                await opening.visible_decision(tx, self.user, decision_id)
             return await runs.newest(tx, decision_id, page_size(first))
 
     async def start_backfill(self, limit: int) -> int:
@@ -101,7 +101,7 @@ class RolloutService(Service):
         async with self.reading() as tx:
             sets = await later.of_decisions(tx, [it.id for it in wanted])
             drafts = (draft for it in sets for draft in it.drafts)
-            may_read = await dossier.source_filter(tx, self.user, drafts)
+            may_read = await opening.source_filter(tx, self.user, drafts)
         found = {
             it.decision_id: [LaterQuestion(d, it.created_at) for d in it.drafts if may_read(d)]
             for it in sets

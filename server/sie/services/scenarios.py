@@ -19,7 +19,7 @@ from sie.scenarios import courses, editing, modelling, neutrality, synthesis
 from sie.scenarios import store as scenarios
 from sie.scenarios.editing import Edit
 from sie.scenarios.model import FinancialImpact, Scenario, Template
-from sie.services import boards, dossier, progress, rollout
+from sie.services import boards, dossier, opening, progress, rollout
 from sie.services.boards import Board
 from sie.services.dossier import Dossier
 from sie.services.drafting import DraftingService
@@ -34,7 +34,7 @@ MAX_SCENARIOS = 30
 class ScenarioService(Service):
     async def board(self, decision_id: UUID) -> Board:
         async with self.reading() as tx:
-            case = await dossier.open_one(tx, self.user, decision_id)
+            case = await opening.open_one(tx, self.user, decision_id)
         case.require_gate()
         (board,) = await self.boards([case])
         assert board
@@ -55,7 +55,7 @@ class ScenarioService(Service):
         """Asking again changes nothing, unless answers have. IDs and people's edits are kept."""
         policy.require_writer(self.user)
         async with self.reading() as tx:
-            case = await dossier.open_one(tx, self.user, decision_id)
+            case = await opening.open_one(tx, self.user, decision_id)
             case.require_gate()
             (board,) = await boards.read(tx, self.user, [case])
         policy.require_participant(self.user, case.seat)
@@ -67,7 +67,7 @@ class ScenarioService(Service):
         evidence = {it: await self._facts(it.brief_within(brief)) for it in courses.of(brief)}
         written, run = await self._by_model(case, evidence)
         async with self.writing() as tx:
-            case = await dossier.open_to_write(tx, self.user, decision_id)
+            case = await opening.open_to_write(tx, self.user, decision_id)
             case.require_gate()
             dossier.require_open(case.decision)
             (board,) = await boards.read(tx, self.user, [case])
@@ -197,7 +197,7 @@ class ScenarioService(Service):
     async def _editing(self, decision_id: UUID) -> AsyncIterator[tuple[Transaction, Board]]:
         policy.require_writer(self.user)
         async with self.writing() as tx:
-            case = await dossier.open_to_write(tx, self.user, decision_id)
+            case = await opening.open_to_write(tx, self.user, decision_id)
             policy.require_scenario_editor(self.user, case.seat)
             dossier.require_open(case.decision)
             yield tx, await boards.show(tx, case)

@@ -17,7 +17,7 @@ from sie.learning import outcomes, tripwires
 from sie.learning.reading import Objection
 from sie.learning.tripwires import Alarm, Cause, Watched
 from sie.notifications.model import Kind
-from sie.services import dossier
+from sie.services import opening
 from sie.services.dossier import Dossier
 from sie.services.engine import Engine
 from sie.services.events import Event
@@ -77,7 +77,7 @@ async def _approved(tx: Transaction, decision_id: UUID) -> Dossier | None:
     decision = await decisions.get(tx, DecisionScope(), decision_id)
     if decision is None or decision.status is not DecisionStatus.APPROVED:
         return None
-    return (await dossier.open_many(tx, decision.collaborators[0].user, [decision]))[0]
+    return (await opening.open_many(tx, decision.collaborators[0].user, [decision]))[0]
 
 
 def _datum_due(case: Dossier, it: Judgment) -> Alarm:
