@@ -177,6 +177,18 @@ def test_mail_with_no_usable_charset_or_date_is_still_read(header: str) -> None:
         ("2020-01-01_2020-06-30.md", "Intro\n\n# Later\n", None, None),
         ("2020-13-01.md", "---\ntitle: [\n---\n## Minor\n", None, None),
         ("a.txt", "# A comment\n", None, None),
+        ("a.md", "# Memo\n**To:** All\n**Date:** 14 September 2024\n", "Memo", "2024-09-14"),
+        ("a.txt", "MEMO\nDATE:\tMonday, March 4th, 2024\n", None, "2024-03-04"),
+        ("a.md", "| To | All |\n| --- | --- |\n| Date | 25/03/2024 |\n", None, "2024-03-25"),
+        ("a.txt", "Quay Street\n\n5 March 2024\n\nDear Board,", None, "2024-03-05"),
+        ("2020-01-01.txt", "Date: 5 March 2024\n", None, "2020-01-01"),
+        ("a.txt", "Date: 01/02/2024\n", None, None),
+        ("a.txt", "Date: 5 March 2190\n", None, None),
+        ("a.txt", "Date of meeting: 5 March 2024\n", None, "2024-03-05"),
+        ("a.txt", "Date of birth: 5 March 1980\n", None, None),
+        ("a.txt", "Due date: 5 March 2024\n", None, None),
+        ("a.txt", "5 March 2024\nFired.\n6 March 2024\nCooled.", None, None),
+        ("a.csv", "Date\n2024-03-05\n", None, None),
     ],
 )
 def test_only_a_trustworthy_title_and_date_are_taken(

@@ -47,7 +47,8 @@ def _extract(content: bytes, filename: str, depth: int) -> Extracted:
     if not re.search(r"\w", extracted.text):
         advice = " If it is a scan, run text recognition (OCR) on it first."
         raise BadInputError("The file has no text." + (advice if suffix == ".pdf" else ""))
-    return replace(extracted, date=extracted.date or stated.date_in_name(name.name))
+    date = extracted.date or stated.date_in_name(name.name) or stated.dateline(extracted.text)
+    return replace(extracted, date=date)
 
 
 def _document(content: bytes, suffix: str) -> Extracted:

@@ -5,6 +5,7 @@ Office and PDF properties cannot: they are inherited from templates, and stamped
 
 import datetime
 import re
+from itertools import islice
 
 import yaml  # type: ignore[import-untyped]
 
@@ -15,6 +16,12 @@ from sie.text.dates import parse_date
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,10000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _OPENING_HEADING = re.compile(r"\s*(?:# +(.+?)(?: +#+)? *(?:\n|\Z)|(\S.*)\n=+ *(?:\n|\Z))")
 _ISO_DATE = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
+_DATE_LABEL = "(?:meeting |report |issue )?date|date of (?:meeting|report|issue)|dated|issued"
+_DATELINE = re.compile(
+    rf"(?:[|-]? ?(?:{_DATE_LABEL})(?! of)[ :|]+)?(\w+[-/., ][^|]{{4,40}}?)[ |]*", re.IGNORECASE
+)
+_EMPHASIS = str.maketrans("\t\xa0", "  ", "*_#")
+_OPENING_LINES, _OPENING_CHARS = 12, 2_000
 _LONGEST_TITLE = 300
 
 
@@ -46,6 +53,15 @@ def only_top_heading(pages: list[str]) -> str | None:
 def date_in_name(name: str) -> datetime.date | None:
     found = set(_ISO_DATE.findall(name))
     return _date(found.pop()) if len(found) == 1 else None
+
+
+def dateline(text: str) -> datetime.date | None:
+    """As a memo or a letter opens with. A day still to come is that of an event or a deadline."""
+    lines = filter(None, map(str.strip, text[:_OPENING_CHARS].translate(_EMPHASIS).splitlines()))
+    stated = filter(None, map(_DATELINE.fullmatch, islice(lines, _OPENING_LINES)))
+    found = {_date(it[1]) for it in stated} - {None}
+    day = found.pop() if len(found) == 1 else None
+    return day if day and day <= datetime.datetime.now(datetime.UTC).date() else None
 
 
 def as_title(text: str | None) -> str | None:
