@@ -153,7 +153,7 @@ def test_a_signpost_reads_less_clearly_unless_it_gives_a_figure(opening):
         "Did we make any progress on the risk of a kiln failure this cycle",
         "What if we cut the risk of a kiln failure by firing less often",
         "Kiln risk: how much of our revenue depends on a single kiln.",
-        "The following table breaks down the risk of a kiln failure by site.",
+        "The following table breaks down the risk of a kiln failure for B2B orders.",
     ],
 )
 def test_a_sentence_that_states_nothing_is_too_unclear_to_quote(text):
@@ -186,3 +186,31 @@ def test_chatter_reads_less_clearly_than_a_statement():
 )
 def test_a_space_inside_an_alternative_is_part_of_the_cue(cue, text):
     assert CUES[cue].search(text)
+
+
+@pytest.mark.parametrize(
+    ("kind", "sentence"),
+    [
+        (Kind.PRICED_PRECEDENT, "The night shift was abandoned in May, and it cost us £210,000."),
+        (Kind.PRICED_PRECEDENT, "We wrote off $80,000 of glaze after the store flooded."),
+        (Kind.FAILURE, "The sale of the Quay Street site fell through in the spring."),
+        (Kind.ADMITTED_EXCLUSION, "The builder's quote makes no allowance for asbestos removal."),
+        (Kind.UNMEASURED, "Nobody tracks how many tiles crack on the way to the dealers."),
+        (Kind.MEASURED_CEILING, "The showroom is licensed for 120 visitors at any one time."),
+        (Kind.STRETCHED_TEAM, "Four of the nine glazing posts are still vacant this winter."),
+        (Kind.STANDING_RULE, "No new lease may be signed without the approval of the board."),
+        (Kind.DATED_CLIFF, "The loan on the second kiln matures on 30 June 2031."),
+        (Kind.RECORDED_DOUBT, "It is too early to say whether the new clay will fire evenly."),
+        (Kind.RISK, "A cold winter could erode the margin on every outdoor tile."),
+        (Kind.PRIORITY, "Paying down the overdraft takes precedence over any new product."),
+        (Kind.ASSUMPTION, "The whole budget is predicated on gas staying at today's price."),
+        (Kind.DEPENDENCY, "The glazing line relies entirely on one quarry in the north."),
+        (Kind.VOICE, "The drivers protested against the earlier start to the working day."),
+    ],
+)
+def test_the_wording_of_an_ordinary_board_paper_is_recognised(kind, sentence):
+    assert kind in kinds(sentence)
+
+
+def test_a_cost_still_to_come_is_no_failure():
+    assert Kind.FAILURE not in kinds("The second kiln will cost us £210,000 over three years.")
