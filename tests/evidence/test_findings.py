@@ -115,6 +115,13 @@ def test_a_row_keeps_its_header():
     assert (row.table_header, row.quote) == ("Site | Rent", "Quay Street | $4,000 a month")
 
 
+def test_a_row_that_takes_its_name_from_the_one_above_is_not_quoted():
+    table = (
+        "| Site | Line | Rent |\n| --- | --- | --- |\n| Quay | All | $4,000 |\n|  | Tiles | $900 |"
+    )
+    assert [it.quote for it in findings(table)] == ["Quay | All | $4,000"]
+
+
 def test_a_note_in_a_row_is_quoted_with_the_name_of_the_row():
     note = "Only $9,000 is uncommitted after the roof repairs are paid."
     (found,) = findings(f"| Item | Sum | Note |\n| --- | --- | --- |\n| Capital | $50k | {note} |")

@@ -137,7 +137,8 @@ def is_a_view(title: str, sentence: str) -> bool:
 
 def _is_quotable(statement: Statement, table_rows: int) -> bool:
     if statement.form is Form.ROW:
-        return table_rows <= _MAX_TABLE_ROWS and statement.lead.count("|") < _MAX_TABLE_COLUMNS
+        is_small = table_rows <= _MAX_TABLE_ROWS and statement.lead.count("|") < _MAX_TABLE_COLUMNS
+        return is_small and not statement.is_continued_row
     return (
         statement.form in (Form.SENTENCE, Form.ITEM, Form.OPEN_TASK, Form.CELL)
         and len(content_words(statement.text)) >= _MIN_QUOTED_WORDS

@@ -16,7 +16,7 @@ from sie.text.terms import content_words, terms
 
 _EXAMPLES = wording.read("sie.evidence", "salience.toml")
 # Raise the number when code changes what is indexed: documents are then indexed anew on start.
-_RULES_VERSION = wording.digest(5, RULES, _EXAMPLES)
+_RULES_VERSION = wording.digest(6, RULES, _EXAMPLES)
 _MIN_CLARITY = 0.45
 
 

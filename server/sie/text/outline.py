@@ -50,6 +50,11 @@ class Statement:
     """A row's table header, or the line that introduces a list item."""
     opens_block: bool
 
+    @property
+    def is_continued_row(self) -> bool:
+        """Its first cell is blank, so alone it would pass a part off as the whole."""
+        return self.form is Form.ROW and self.text.startswith(" | ")
+
 
 @dataclass(slots=True)
 class _Block:
