@@ -56,6 +56,11 @@ def test_the_option_at_stake_and_the_course_agree(title, option, course):
     assert (slots.of_decision(brief)["option"], slots.course(brief)) == (f"“{option}”", course)
 
 
+def test_an_ending_that_is_the_only_change_on_offer_sets_the_course():
+    brief = Brief("Keep or cancel the summer fair?", options=("Keep it", "Cancel it"))
+    assert slots.course(brief) is Course.END
+
+
 def test_the_defaults_for_job_cuts_do_not_speak_of_hires():
     def asks(title):
         return " ".join(it.ask for it in defaults.candidates(Brief(title), "hiring", {}))

@@ -44,8 +44,8 @@ def of_decision(brief: Brief) -> dict[str, str]:
 
 
 def course(brief: Brief) -> Course:
-    """Where the title is neutral, the option at stake tells."""
-    return courses.of(brief.title) or courses.of(_at_stake(brief)) or Course.GO_ON
+    """The option at stake comes first, since the asks name it."""
+    return courses.of(_at_stake(brief)) or courses.of(brief.title) or Course.GO_ON
 
 
 def of_fact(fact: Fact, brief: Brief) -> dict[str, str]:
