@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -46,14 +47,15 @@ def bearings(evidence: Evidence) -> Iterator[tuple[Bearing, ...]]:
     vectors = np.vstack([hit.finding_embeddings for hit in evidence.hits])
     meanings, likenesses = vectors @ decision, (vectors @ probes.T).max(1) - doubt
     measured = zip(vectors, meanings.tolist(), likenesses.tolist(), strict=True)
-    weighted = frozenset(evidence.term_weights)
+    term_weights = evidence.term_weights
     for hit in evidence.hits:
         found = []
-        for finding, (embedding, meaning, probe) in zip(hit.findings, measured, strict=False):
+        of_hit = islice(measured, len(hit.finding_embeddings))
+        for finding, (embedding, meaning, probe) in zip(hit.findings, of_hit, strict=True):
             if _is_past_row(hit, finding):
                 continue
             said = term_set(finding.quote)
-            shared = math.fsum(map(evidence.term_weights.__getitem__, said & weighted))
+            shared = math.fsum(term_weights[term] for term in said if term in term_weights)
             on_subject = 1.5 * meaning + probe + 0.6 * min(shared, 1.5) + 0.25 * hit.topicality
             on_subject -= 8 * max(0, _ON_SUBJECT - max(meaning, hit.similarity, probe - 0.2))
             on_subject -= 8 * (remoteness + max(0, _UNRELATED - max(meaning, hit.similarity)))

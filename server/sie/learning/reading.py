@@ -57,10 +57,8 @@ class Passage:
 @lru_cache(maxsize=1024)
 def _quotable(text: str, section: str) -> list[tuple[str, str, str, int, int]]:
     """An item comes with its heading, and a row with its table's header too."""
-    listed, found = (
-        [it for it in statements(text) if it.form in _QUOTABLE and not it.is_continued_row],
-        [],
-    )
+    listed = [it for it in statements(text) if it.form in _QUOTABLE and not it.is_continued_row]
+    found = []
     for it in listed:
         start, end = _with_lead(it, listed)
         quote = it.text.strip("| ") if it.form is Form.ROW else plain(text[start:end])
