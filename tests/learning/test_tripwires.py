@@ -100,6 +100,23 @@ async def test_the_model_overrules_an_ending_that_bears_the_answer_out(tenant, a
     assert len(await alerts(tenant)) == 1
 
 
+@pytest.mark.parametrize(
+    ("answer", "news"),
+    [
+        (ASSUMED, "Quillmoor delivers coating in 5 weeks."),
+        (ASSUMED, "If it had a fire, Quillmoor would deliver coating in 14 weeks."),
+        (
+            "The grant pays $50k for our travel.",
+            "The grant pays for our travel, and for a $90k van.",
+        ),
+    ],
+)
+async def test_a_figure_that_leaves_the_answer_standing_raises_nothing(tenant, admin, answer, news):
+    await approve_assuming(admin, answer)
+    await admin.upload("note.md", f"# Note\n\n{news}")
+    assert await alerts(tenant) == []
+
+
 async def test_with_the_model_off_only_rules_raise_alerts(tenant, admin, approved, configure):
     configure(contradiction_model="off")
     await approve_assuming(admin, PACKING)

@@ -16,10 +16,15 @@ REFERENCE = {
 
 def test_the_odds_are_the_reference_implementations_alone_or_together(settings):
     referee = Referee.of(settings)
-    together = referee.log_odds(list(REFERENCE))
-    alone = [referee.log_odds([pair])[0] for pair in REFERENCE]
+    together = [it.contradiction for it in referee.log_odds(list(REFERENCE))]
+    alone = [referee.log_odds([pair])[0].contradiction for pair in REFERENCE]
     assert together == pytest.approx(list(REFERENCE.values()), abs=0.05)
     assert alone == pytest.approx(together, abs=0.001)
+
+
+def test_only_what_follows_is_entailed(settings):
+    odds = Referee.of(settings).log_odds(list(REFERENCE)[:3])
+    assert [it.entailment > 0 for it in odds] == [False, True, False]
 
 
 @pytest.mark.parametrize("names", [(), FILES])

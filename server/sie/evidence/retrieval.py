@@ -20,6 +20,7 @@ from sie.storage.codec import load
 from sie.storage.database import Transaction
 
 _CANDIDATES_PER_SEARCH = 100
+_FEWEST_PASSAGES = 50
 _SEED_PASSAGES = 15
 # The same however many are asked for, so that a short list is the start of a longer one.
 _PASSAGES_WEIGHED = 60
@@ -77,7 +78,9 @@ async def by_words(
 
 
 async def rarity(tx: Transaction, terms: Iterable[str]) -> dict[str, float]:
+    """In a handful of passages nothing would be rare, so they count as part of a few more."""
     known = await (await store.shelf(tx, date.max, None)).frequencies(terms)
+    known = replace(known, passages=max(known.passages, _FEWEST_PASSAGES))
     return known.weigh(dict.fromkeys(known.of_term, 1))
 
 

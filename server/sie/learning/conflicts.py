@@ -86,9 +86,11 @@ def between(
     return None
 
 
-def is_news(claim: Claim, sentence: str) -> bool:
-    """It neither asks nor only guesses, and is not about another year."""
-    return "?" not in sentence and bool(_news(claim, sentence))
+def may_cut_against(claim: Claim, sentence: str) -> bool:
+    """It does not ask, only guess, speak of another year, or bear the claim's figures out."""
+    news = "" if "?" in sentence else _news(claim, sentence)
+    figures = _like_figures(claim, news)
+    return bool(news) and not (figures and all(_agrees(claim, *pair) for pair in figures))
 
 
 def tells_of_change(claim: Claim, sentence: str) -> bool:

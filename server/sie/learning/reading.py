@@ -29,6 +29,10 @@ class Line:
     snippet: Snippet
 
     @property
+    def terms(self) -> frozenset[str]:
+        return term_set(f"{self.heading} {self.quote}")
+
+    @property
     def is_a_view(self) -> bool:
         return is_a_view(self.snippet.source.title, self.quote)
 

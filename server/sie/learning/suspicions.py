@@ -1,11 +1,12 @@
-"""News on a claim's subject, for the contradiction model to weigh.
+"""News on a claim's subject, and whether the contradiction model finds it worth an alert.
 
-The model readily takes two remarks on one subject for a contradiction, so it must be surer of a
-line that tells of no change. It can neither compare figures nor tell that a date has passed.
+The model readily takes two remarks on one subject for a contradiction, so its verdict is weighed
+with other signs. It cannot tell that a date has passed, so only rules raise news of a deadline.
 """
 
 import heapq
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -13,29 +14,73 @@ from sie.learning import conflicts
 from sie.learning.claims import Claim, share
 from sie.learning.conflicts import Clash, Conflict
 from sie.learning.reading import Objection, Passage, lines_touching
+from sie.llm.contradictions import Odds, Pair
 from sie.llm.embeddings import Embedder
-from sie.text.terms import term_set
+from sie.text import wording
+
+_RULES = wording.read("sie.learning", "suspicions.toml")
+_PROBES, _WEIGHTS, _BAR = _RULES["probes"], _RULES["weights"], _RULES["least_score"]
 
 _LEAST_OVERLAP = 0.1
-_LEAST_LIKENESS = 0.35
-# Sums of cosine and overlap.
-_NEAR_SUBJECT, _SAME_SUBJECT = 0.75, 0.9
-_LOG_ODDS_WITH_A_RULE = 0.0
-_LOG_ODDS_BY_SIGNS = {1: 6.0, 2: 4.0}
-"""The signs are that a line is on the very subject, and that it tells of a change."""
+_LEAST_WORDS = 4
+# A sum of cosine and overlap.
+_NEAR_SUBJECT = 0.64
+_CHANGE_FIRST = 0.15
+# Sums of the inverse document frequencies of shared terms.
+_LEAST_SHARED, _AMPLY_SHARED = 3.5, 12.0
 _PER_DOCUMENT = 3
+
+Verdicts = Mapping[Pair, Odds]
 
 
 @dataclass(frozen=True, slots=True)
 class Suspicion:
+    claim: Claim
     objection: Objection
-    least_log_odds: float
+    is_ruled: bool
+    shared: float
+    likeness: float
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether a rule's word for it will do while the model cannot be had."""
+        is_loose = self.objection.conflict.clash is Clash.REVERSAL or self.objection.line.is_a_view
+        return self.is_ruled and (self.claim.is_deadline or not is_loose)
 
-def is_doubtful(claim: Claim, ruled: Objection) -> bool:
-    """Whether the model must confirm what a rule has found."""
-    is_loose = ruled.conflict.clash is Clash.REVERSAL or ruled.line.is_a_view
-    return is_loose and not claim.is_deadline
+    @property
+    def first_pair(self) -> Pair:
+        return self.objection.line.quote, self.claim.statement
+
+    def further_pairs(self, verdicts: Verdicts) -> tuple[Pair, Pair, Pair] | tuple[()]:
+        """Most lines are dropped on the first pair, and cost no more."""
+        quote, statement = self.first_pair
+        if not self.is_ruled and verdicts[self.first_pair].contradiction <= 0:
+            return ()
+        no_news = _PROBES["no_news"].format(title=self.claim.title)
+        return (statement, quote), (no_news, statement), (quote, _PROBES["change"])
+
+    def score(self, verdicts: Verdicts) -> float:
+        if not (pairs := self.further_pairs(verdicts)):
+            return -math.inf
+        reverse, no_news, change = (verdicts[it] for it in pairs)
+        line = self.objection.line
+        tells_of_change = conflicts.tells_of_change(self.claim, line.quote)
+        # A true contradiction is mutual, and the model's errors seldom are.
+        both_ways = verdicts[self.first_pair].contradiction, reverse.contradiction
+        leaning = fmean(both_ways) if self.is_ruled or tells_of_change else min(both_ways)
+        if leaning <= 0 and not self.claim.is_deadline:
+            return -math.inf
+        signs = {
+            "contradiction": fmean(both_ways),
+            "contradiction_by_no_news": no_news.contradiction,
+            "change": change.entailment,
+            "words_of_change": tells_of_change,
+            "rule": self.is_ruled,
+            "shared_terms": min(self.shared, _AMPLY_SHARED),
+            "likeness": self.likeness,
+            "view": line.is_a_view,
+        }
+        return math.fsum(_WEIGHTS[name] * value for name, value in signs.items())
 
 
 def about(
@@ -46,40 +91,48 @@ def about(
     embedder: Embedder,
 ) -> list[Suspicion]:
     """What the rules found comes first."""
-    news = () if claim.is_deadline else _news(claim, passages, rarity, embedder)
-    unruled = (it for it in news if all(it.objection.line != other.line for other in ruled))
-    closest = heapq.nsmallest(
-        _PER_DOCUMENT, unruled, key=lambda it: (it.least_log_odds, -it.objection.conflict.strength)
-    )
-    return [*(Suspicion(it, _LOG_ODDS_WITH_A_RULE) for it in ruled[:_PER_DOCUMENT]), *closest]
+
+    def suspect(it: Objection, is_ruled: bool) -> Suspicion:
+        shared = _shared(claim, it.line.terms, rarity)
+        return Suspicion(claim, it, is_ruled, shared, claim.likeness(it.line.quote, embedder))
+
+    found = [suspect(it, True) for it in ruled[:_PER_DOCUMENT]]
+    if not claim.is_deadline:
+        news = _news(claim, passages, rarity, embedder)
+        unruled = {it.line.quote: it for it in news if all(it.line != own.line for own in ruled)}
+        closest = heapq.nlargest(_PER_DOCUMENT, unruled.values(), lambda it: it.conflict.strength)
+        found += [suspect(it, False) for it in closest]
+    return [it for it in found if it.shared >= _LEAST_SHARED]
 
 
-def pairs(claim: Claim, suspicions: Sequence[Suspicion]) -> list[tuple[str, str]]:
-    """Each both ways round: a true contradiction is mutual, and the model's errors seldom are."""
-    quotes = (it.objection.line.quote for it in suspicions)
-    return [it for quote in quotes for it in ((quote, claim.statement), (claim.statement, quote))]
+def upheld(
+    suspicions: Iterable[Suspicion], verdicts: Verdicts, is_reaffirmed: bool
+) -> Suspicion | None:
+    bar = _BAR["once_reaffirmed" if is_reaffirmed else "at_first"]
+    strong = [(score, it) for it in suspicions if (score := it.score(verdicts)) >= bar]
+    # A rule's question names the two figures.
+    return max(strong, key=lambda it: (it[1].is_ruled, it[0]))[1] if strong else None
 
 
-def upheld(suspicions: Sequence[Suspicion], log_odds: Sequence[float]) -> Objection | None:
-    """`log_odds` are those of `pairs`."""
-    weighed = zip(suspicions, log_odds[::2], log_odds[1::2], strict=True)
-    return next((it.objection for it, *odds in weighed if fmean(odds) >= it.least_log_odds), None)
+def _shared(claim: Claim, said: frozenset[str], rarity: Mapping[str, float]) -> float:
+    return math.fsum(rarity.get(term, 0) for term in claim.wider_terms & said)
 
 
 def _news(
     claim: Claim, passages: Sequence[Passage], rarity: Mapping[str, float], embedder: Embedder
-) -> Iterator[Suspicion]:
+) -> Iterator[Objection]:
     def overlap(said: frozenset[str]) -> float:
+        if _shared(claim, said, rarity) < _LEAST_SHARED:
+            return 0
         return (share(claim.terms, said, rarity) + share(claim.wider_terms, said, rarity)) / 2
 
     on_subject = (it for it in passages if overlap(it.terms) >= _LEAST_OVERLAP)
     for line in lines_touching(claim, on_subject):
-        shared = overlap(term_set(f"{line.heading} {line.quote}"))
-        if shared < _LEAST_OVERLAP or line.is_a_view or not conflicts.is_news(claim, line.quote):
+        shared = overlap(line.terms)
+        if shared < _LEAST_OVERLAP or len(line.quote.split()) < _LEAST_WORDS:
             continue
-        likeness = claim.likeness(line.quote, embedder)
-        strength = likeness + shared
-        signs = (strength >= _SAME_SUBJECT) + conflicts.tells_of_change(claim, line.quote)
-        if signs and likeness >= _LEAST_LIKENESS and strength >= _NEAR_SUBJECT:
-            objection = Objection(Conflict(Clash.REVERSAL, strength), line)
-            yield Suspicion(objection, _LOG_ODDS_BY_SIGNS[signs])
+        if conflicts.may_cut_against(claim, line.quote):
+            strength = claim.likeness(line.quote, embedder) + shared
+            if strength >= _NEAR_SUBJECT:
+                strength += _CHANGE_FIRST * conflicts.tells_of_change(claim, line.quote)
+                yield Objection(Conflict(Clash.REVERSAL, strength), line)

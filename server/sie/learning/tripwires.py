@@ -20,7 +20,8 @@ SELECT j.id AS judgment_id, d.id AS decision_id, d.title, q.ask, j.response_text
     (SELECT coalesce(max(version), 0) FROM document_versions
      WHERE document_id = $3 AND version < $4 AND loaded_at < greatest(d.approved_at, (
          SELECT max(raised_at) FROM tripwires WHERE decision_id = d.id AND judgment_id = j.id))
-    ) AS known_version
+    ) AS known_version,
+    EXISTS (SELECT FROM tripwires WHERE decision_id = d.id AND judgment_id = j.id) AS is_reaffirmed
 FROM decisions d, LATERAL (
     SELECT * FROM current_judgments WHERE decision_id = d.id AND deleted_at IS NULL
       AND NOT needs_more_data) j
@@ -64,6 +65,7 @@ class Watched:
     year: int
     known_version: int
     """Of the document, as it stood at approval or at the last alert. 0 if it had none."""
+    is_reaffirmed: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,13 +5,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from sie.errors import UnavailableError
 from sie.llm.deberta import FILES, Classifier
 from sie.settings import Settings
 
 _OFF = "off"
+
+Pair = tuple[str, str]
+
+
+class Odds(NamedTuple):
+    """The log odds that the first of a pair makes the second false, and that it makes it true."""
+
+    contradiction: float
+    entailment: float
 
 
 @dataclass(frozen=True)
@@ -26,10 +35,11 @@ class Referee:
         model = settings.contradiction_model
         return None if model == _OFF else cls(model, settings.model_cache_dir)
 
-    def log_odds(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """That the first of each pair makes the second false. About 0.1 s a pair."""
+    def log_odds(self, pairs: Sequence[Pair]) -> list[Odds]:
+        """About 0.1 s a pair."""
         try:
-            return _classifier(self).log_odds("contradiction", pairs)
+            found = _classifier(self).log_odds(pairs)
+            return [Odds(it["contradiction"], it["entailment"]) for it in found]
         except Exception as fault:  # The hub, its HTTP client and two file readers share no type.
             raise UnavailableError(
                 f"Cannot use the contradiction model {self.model} ({type(fault).__name__}). It is "

@@ -1,6 +1,7 @@
 """The job that holds a new document against what approved decisions assumed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from uuid import UUID
 
 import structlog
@@ -12,10 +13,10 @@ from sie.evidence import retrieval
 from sie.learning import reading, suspicions, tripwires
 from sie.learning.claims import Claim
 from sie.learning.conflicts import Clash
-from sie.learning.reading import Objection, Passage
-from sie.learning.suspicions import Suspicion
+from sie.learning.reading import Passage
+from sie.learning.suspicions import Suspicion, Verdicts
 from sie.learning.tripwires import Watched
-from sie.llm.contradictions import Referee
+from sie.llm.contradictions import Odds, Pair, Referee
 from sie.services import watching
 from sie.services.engine import Engine
 from sie.services.preparation import in_worker
@@ -25,6 +26,7 @@ from sie.storage.database import Transaction
 JOB = "check_assumptions"
 _CLASHES = (Clash.FIGURE, Clash.DATE, Clash.REVERSAL)
 _DOWNLOAD_SECONDS = 3600
+_PAIRS_AT_ONCE = 16
 
 log = structlog.get_logger()
 
@@ -47,28 +49,28 @@ async def check_document(engine: Engine, tenant_id: UUID, document_id: UUID) -> 
         rarity = await retrieval.rarity(tx, set().union(*said))
 
     referee, embedder = Referee.of(engine.settings), engine.embedder
-    certain: dict[Watched, Objection] = {}
-    suspected: dict[Watched, list[Suspicion]] = {}
 
-    def read() -> None:
-        for it, claim in claims.items():
-            news = passages[it.known_version]
-            ruled = reading.objections(claim, news, rarity, embedder, _CLASHES)
-            sure = (each for each in ruled if not (referee and suspicions.is_doubtful(claim, each)))
-            if objection := next(sure, None):
-                certain[it] = objection
-            elif referee:
-                suspected[it] = suspicions.about(claim, ruled, news, rarity, embedder)
+    def read(it: Watched) -> list[Suspicion]:
+        claim, news = claims[it], passages[it.known_version]
+        ruled = reading.objections(claim, news, rarity, embedder, _CLASHES)
+        return suspicions.about(claim, ruled, news if referee else (), rarity, embedder)
 
-    await engine.compute(read)
-    # These go out first, so that they do not depend on the model being there.
-    for assumption, objection in certain.items():
-        await watching.alert(engine, tenant_id, assumption, objection, document.domain)
-    for assumption, doubts in suspected.items():
-        pairs = suspicions.pairs(claims[assumption], doubts)
-        log_odds = await _weigh(engine, referee, pairs) if referee and pairs else ()
-        if upheld := suspicions.upheld(doubts, log_odds):
-            await watching.alert(engine, tenant_id, assumption, upheld, document.domain)
+    async def alert(choose: Callable[[Watched, list[Suspicion]], Suspicion | None]) -> None:
+        for assumption, doubts in suspected.items():
+            if it := choose(assumption, doubts):
+                await watching.alert(engine, tenant_id, assumption, it.objection, document.domain)
+
+    suspected = await engine.compute(lambda: {it: found for it in watched if (found := read(it))})
+    if referee is None:
+        await alert(lambda _, doubts: doubts[0])
+        return
+    try:
+        verdicts = await _verdicts(engine, referee, [*chain(*suspected.values())])
+    except UnavailableError as fault:
+        log.warning("model_unavailable", advice=str(fault))
+        await alert(lambda _, doubts: next((it for it in doubts if it.is_plain), None))
+        raise
+    await alert(lambda it, doubts: suspicions.upheld(doubts, verdicts, it.is_reaffirmed))
 
 
 async def _passages(
@@ -82,11 +84,18 @@ async def _passages(
     return found
 
 
-async def _weigh(engine: Engine, referee: Referee, pairs: Sequence[tuple[str, str]]) -> list[float]:
-    """In a worker process, which frees the model once it is idle, and can be ended at any time."""
-    try:
-        async with engine.weighing:
-            return await in_worker(_DOWNLOAD_SECONDS, referee.log_odds, pairs)
-    except UnavailableError as fault:
-        log.warning("model_unavailable", advice=str(fault))
-        raise
+async def _verdicts(engine: Engine, referee: Referee, doubts: Sequence[Suspicion]) -> Verdicts:
+    verdicts: dict[Pair, Odds] = {}
+
+    async def weigh(wanted: Iterable[Pair]) -> None:
+        """In a worker process, which frees the model once it is idle, and can be ended any time."""
+        pairs = sorted(set(wanted) - verdicts.keys())
+        for start in range(0, len(pairs), _PAIRS_AT_ONCE):
+            some = pairs[start : start + _PAIRS_AT_ONCE]
+            async with engine.weighing:
+                odds = await in_worker(_DOWNLOAD_SECONDS, referee.log_odds, some)
+            verdicts.update(zip(some, odds, strict=True))
+
+    await weigh(it.first_pair for it in doubts)
+    await weigh(pair for it in doubts for pair in it.further_pairs(verdicts))
+    return verdicts
