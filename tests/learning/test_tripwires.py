@@ -147,6 +147,16 @@ async def test_old_agreeing_and_other_tenants_documents_raise_nothing(
     assert await alerts(tenant) == []
 
 
+async def test_an_edit_is_news_though_the_document_keeps_its_old_date(tenant, admin):
+    memo = "# Supplier memo\n\nDate: 4 March 2019\n\nQuillmoor delivers coating in 12 weeks."
+    await admin.upload("memo.md", memo, key="memo")
+    await approve_assuming(admin, ASSUMED)
+    await admin.upload("memo.md", f"{memo}\n\nIt rained.", key="memo")
+    assert await alerts(tenant) == []
+    await admin.upload("memo.md", memo.replace("12", "14"), key="memo")
+    assert ["14 weeks" in it["ask"] for it in await alerts(tenant)] == [True]
+
+
 async def test_an_alert_goes_only_to_someone_who_may_read_its_document(tenant, admin):
     decision = await admin.open_decision()
     planner = await admin.seat(decision, await tenant.add_user("PLANNER", ["supply"]))

@@ -17,17 +17,17 @@ from sie.storage.database import Transaction
 _WATCHED = """
 SELECT j.id AS judgment_id, d.id AS decision_id, d.title, q.ask, j.response_text AS answer,
     extract(year FROM coalesce(d.as_of, d.created_at::date))::integer AS year,
-    (SELECT coalesce(max(version), 0) FROM document_versions
-     WHERE document_id = $3 AND version < $4 AND loaded_at < greatest(d.approved_at, (
-         SELECT max(raised_at) FROM tripwires WHERE decision_id = d.id AND judgment_id = j.id))
-    ) AS known_version,
+    known_version,
     EXISTS (SELECT FROM tripwires WHERE decision_id = d.id AND judgment_id = j.id) AS is_reaffirmed
 FROM decisions d, LATERAL (
     SELECT * FROM current_judgments WHERE decision_id = d.id AND deleted_at IS NULL
       AND NOT needs_more_data) j
-JOIN socratic_questions q ON q.id = j.question_id
+JOIN socratic_questions q ON q.id = j.question_id, LATERAL (
+    SELECT coalesce(max(version), 0) AS known_version FROM document_versions
+    WHERE document_id = $3 AND version < $4 AND loaded_at < greatest(d.approved_at, (
+        SELECT max(raised_at) FROM tripwires WHERE decision_id = d.id AND judgment_id = j.id))) v
 WHERE d.status = 'approved' AND q.category = 'assumptions' AND d.approved_at < $1
-  AND ($2::date IS NULL OR $2 >= coalesce(d.as_of, d.created_at::date - 30))
+  AND ($2::date IS NULL OR $2 >= coalesce(d.as_of, d.created_at::date - 30) OR known_version > 0)
   AND NOT EXISTS (SELECT FROM purges WHERE decision_id = d.id)
   AND NOT EXISTS (
       SELECT FROM tripwires t WHERE t.decision_id = d.id AND judgment_id = j.id
@@ -104,7 +104,10 @@ class Tripwire(Alarm):
 
 
 async def watched(tx: Transaction, it: Document) -> list[Watched]:
-    """Those to which a document is news: approved before it came, and opened by about its date."""
+    """Those to which a document is news: approved before it came, and opened by about its date.
+
+    An edit to one that they knew is news too, since people seldom change its date.
+    """
     return await tx.all(Watched, _WATCHED, it.updated_at, it.date, it.id, it.version)
 
 
