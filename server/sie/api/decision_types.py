@@ -224,10 +224,14 @@ class Decision:
 
     @classmethod
     async def all_of(
-        cls, info: Info, found: Sequence[model.Decision], is_a_likeness: bool = False
+        cls,
+        info: Info,
+        found: Sequence[model.Decision],
+        is_a_likeness: bool = False,
+        through: DecisionService | None = None,
     ) -> list[Self]:
         """As much of their inquiries as the query may have a use for is read in one go."""
-        decisions = info.context.use(DecisionService)
+        decisions = through or info.context.use(DecisionService)
         if found and _needs_inquiry(info):
             with_snippets = may_select(info, {"contextSnippets"})
             cases = await decisions.dossiers(found, with_snippets=with_snippets)
@@ -238,8 +242,9 @@ class Decision:
         return [cls._of(it, is_a_likeness) for it in found]
 
     @staticmethod
-    def needs_team(info: Info) -> bool:
-        return may_select(info, _OF_THE_TEAM) or _needs_inquiry(info)
+    def parts_needed(info: Info) -> model.Parts:
+        needs_team = may_select(info, _OF_THE_TEAM) or _needs_inquiry(info)
+        return model.Parts(needs_team, tags=may_select(info, {"tags"}))
 
     @classmethod
     def _of(

@@ -65,9 +65,10 @@ class Query:
     @resolver
     async def decision(self, info: Info, decision_id: DecisionId) -> Decision | None:
         """One decision. Null, with a NOT_FOUND error, if the caller cannot see it."""
-        return await Decision.of(
-            info, await info.context.use(DecisionService).get(uuid(decision_id))
-        )
+        wanted = uuid(decision_id)
+        async with info.context.use(DecisionService).at_one_moment() as decisions:
+            (found,) = await Decision.all_of(info, [await decisions.get(wanted)], through=decisions)
+        return found
 
     @resolver
     async def decisions(
@@ -81,10 +82,10 @@ class Query:
     ) -> DecisionConnection:
         """The decisions that the caller may see, newest first."""
         wanted = _filter(status, search, where)
-        page = await info.context.use(DecisionService).page(
-            wanted, PageRequest.parse(first, after), with_team=Decision.needs_team(info)
-        )
-        nodes = await Decision.all_of(info, page.items)
+        async with info.context.use(DecisionService).at_one_moment() as decisions:
+            request = PageRequest.parse(first, after)
+            page = await decisions.page(wanted, request, Decision.parts_needed(info))
+            nodes = await Decision.all_of(info, page.items, through=decisions)
         edges = [DecisionEdge(node=it) for it in nodes]
         return DecisionConnection(edges=edges, page_info=PageInfo.of(page))
 

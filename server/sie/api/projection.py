@@ -3,11 +3,15 @@
 A field is plain if it is an attribute, or a method that takes nothing and awaits nothing, and
 if all that is selected beneath it is plain too. At any fault the stock executor starts that
 field again, so errors and nulls are always its own.
+
+A step takes a whole column: one field of all the objects at its depth. That spares most calls.
 """
 
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
+from itertools import accumulate, chain, pairwise
 from operator import attrgetter
+from types import NoneType
 from typing import Any
 
 from graphql import (
@@ -25,7 +29,7 @@ from graphql.execution.collect_fields import FieldDetailsList
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 
-_Step = Callable[[Any], Any]
+_Step = Callable[[list[Any]], list[Any]]
 
 
 class ProjectingExecutor(StrawberryGraphQLCoreExecutionContext):
@@ -37,7 +41,7 @@ class ProjectingExecutor(StrawberryGraphQLCoreExecutionContext):
     def execute_field(self, parent: Any, source: Any, selection: Any, *rest: Any) -> Any:
         if step := self._planned(self._field, parent, selection):
             try:
-                return step(source)
+                return step([source])[0]
             except Exception:
                 pass
         return super().execute_field(parent, source, selection, *rest)
@@ -47,7 +51,7 @@ class ProjectingExecutor(StrawberryGraphQLCoreExecutionContext):
     ) -> Any:
         if step := self._planned(self._value, kind, selection):
             try:
-                return step(value)
+                return step([value])[0]
             except Exception:
                 pass
         return super().complete_value(kind, selection, info, path, value, position)
@@ -63,17 +67,17 @@ class ProjectingExecutor(StrawberryGraphQLCoreExecutionContext):
     def _field(self, parent: GraphQLObjectType, selection: FieldDetailsList) -> _Step | None:
         name = selection[0].node.name.value
         if name == "__typename":
-            return lambda _: parent.name
+            return lambda sources: [parent.name] * len(sources)
         read = _reader(parent, name)
         if read and (complete := self._value(parent.fields[name].type, selection)):
-            return lambda source: complete(read(source))
+            return lambda sources: complete(list(map(read, sources)))
         return None
 
     def _value(self, kind: GraphQLOutputType, selection: FieldDetailsList) -> _Step | None:
         if isinstance(kind, GraphQLNonNull):
             return self._present(kind.of_type, selection)
         complete = self._present(kind, selection)
-        return complete and (lambda value: None if value is None else complete(value))
+        return complete and partial(_optional, complete)
 
     def _present(self, kind: GraphQLOutputType, selection: FieldDetailsList) -> _Step | None:
         """The step raises if it is given None."""
@@ -81,41 +85,49 @@ class ProjectingExecutor(StrawberryGraphQLCoreExecutionContext):
             return _leaf(kind)
         if isinstance(kind, GraphQLList):
             each = self._value(kind.of_type, selection)
-            return each and (lambda values: [each(value) for value in _listed(values)])
+            return each and partial(_lists, each)
         if not isinstance(kind, GraphQLObjectType) or kind.is_type_of:
             return None
         selected = self.collect_subfields(kind, selection).grouped_field_set
-        steps = [(key, self._field(kind, inner)) for key, inner in selected.items()]
-        plain = [(key, step) for key, step in steps if step]
-        return partial(_object, plain) if len(plain) == len(steps) else None
+        steps = [step for inner in selected.values() if (step := self._field(kind, inner))]
+        return partial(_objects, list(selected), steps) if len(steps) == len(selected) else None
 
 
 @cache
 def _leaf(kind: GraphQLLeafType) -> _Step:
-    complete = partial(ProjectingExecutor.complete_leaf_value, kind)
+    complete: Callable[[Any], Any] = partial(ProjectingExecutor.complete_leaf_value, kind)
     if isinstance(kind, GraphQLEnumType):
         # Strawberry searches an enum's values one by one.
-        return lru_cache(typed=True)(complete)
-    if kind is GraphQLString or kind is GraphQLID:
-        return lambda value: value if type(value) is str else complete(value)
-    return complete
+        complete = lru_cache(typed=True)(complete)
+    as_it_is = {str} if kind is GraphQLString or kind is GraphQLID else set()
+    return lambda values: values if {*map(type, values)} <= as_it_is else [*map(complete, values)]
 
 
-def _object(steps: list[tuple[str, _Step]], source: object) -> dict[str, Any]:
-    if source is None:
+def _optional(complete: _Step, values: list[Any]) -> list[Any]:
+    present = iter(complete([it for it in values if it is not None]))
+    return [None if it is None else next(present) for it in values]
+
+
+def _objects(keys: list[str], steps: list[_Step], sources: list[Any]) -> list[Any]:
+    if NoneType in map(type, sources):
         raise TypeError
-    return {key: step(source) for key, step in steps}
+    found: list[dict[str, Any]] = [{} for _ in sources]
+    for key, step in zip(keys, steps, strict=True):
+        for it, value in zip(found, step(sources), strict=True):
+            it[key] = value
+    return found
 
 
-def _listed(values: object) -> list[Any] | tuple[Any, ...]:
-    """Any other iterable might be used up before the stock executor had its turn."""
-    if isinstance(values, list | tuple):
-        return values
-    raise TypeError
+def _lists(each: _Step, lists: list[Any]) -> list[Any]:
+    # Any other iterable might be used up before the stock executor had its turn.
+    if not {*map(type, lists)} <= {list, tuple}:
+        raise TypeError
+    items = each([*chain.from_iterable(lists)])
+    return [items[start:end] for start, end in pairwise(accumulate(map(len, lists), initial=0))]
 
 
 @cache
-def _reader(parent: GraphQLObjectType, name: str) -> _Step | None:
+def _reader(parent: GraphQLObjectType, name: str) -> Callable[[Any], Any] | None:
     published = parent.fields.get(name)
     field = published and published.extensions.get(GraphQLCoreConverter.DEFINITION_BACKREF)
     if not field or field.extensions:

@@ -22,7 +22,7 @@ def reply(result: GraphQLHTTPResponse, accept: str) -> Response:
         # A client of plain JSON could not tell our 400 from a proxy's.
         if media_type == _GRAPHQL:
             status = 500 if errors[0]["extensions"]["code"] == InternalError.code else 400
-    body = orjson.dumps(result, option=orjson.OPT_NON_STR_KEYS)
+    body = orjson.dumps(result)
     return Response(body, status, media_type=media_type)
 
 

@@ -76,4 +76,4 @@ class View(GraphQL[Context, None]):
 
     def encode_json(self, data: object) -> str:
         """Text, since bytes would go over a socket as binary frames."""
-        return orjson.dumps(data, option=orjson.OPT_NON_STR_KEYS).decode()
+        return orjson.dumps(data).decode()

@@ -3,6 +3,7 @@ from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime
 from enum import StrEnum
 from textwrap import wrap
+from typing import NamedTuple
 from uuid import UUID
 
 from sie.access import policy
@@ -117,7 +118,7 @@ class Decision:
     status: DecisionStatus
     created_by: UUID
     created_at: datetime
-    collaborators: tuple[Collaborator, ...]
+    collaborators: tuple[Collaborator, ...] = ()
     tags: tuple[Tag, ...] = ()
     approved_at: datetime | None = None
     superseded_by: UUID | None = None
@@ -142,6 +143,16 @@ class Decision:
     def seat_of(self, user: User) -> CollaboratorRole | None:
         collaborator = self.collaborator(user.id)
         return collaborator.role if collaborator else None
+
+
+class Parts(NamedTuple):
+    """Which of a decision's dearer parts are to be read. Left out, each reads as empty."""
+
+    team: bool = True
+    tags: bool = True
+
+
+WHOLE = Parts()
 
 
 @dataclass(frozen=True, slots=True)

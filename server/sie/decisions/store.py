@@ -6,70 +6,79 @@ import asyncpg
 
 from sie.access import sql
 from sie.access.model import RESPONDERS, CollaboratorRole, DecisionScope
-from sie.decisions.model import Brief, Decision, DecisionFilter, DecisionStatus, Preferences
+from sie.decisions.model import (
+    WHOLE,
+    Brief,
+    Decision,
+    DecisionFilter,
+    DecisionStatus,
+    Parts,
+    Preferences,
+)
 from sie.errors import ConflictError
-from sie.storage.database import Transaction
+from sie.storage.codec import load
+from sie.storage.database import Transaction, as_dicts
 from sie.storage.pages import Page, PageRequest
 
-_TEAM = """(
+_TEAM = """, (
     SELECT jsonb_agg(jsonb_build_object(
         'user', u, 'role', c.role, 'joined_unsealed', c.joined_unsealed,
         'preferences', coalesce(to_jsonb(p), '{}')) ORDER BY c.added_at)
     FROM decision_collaborators c JOIN users u ON u.id = c.user_id
     LEFT JOIN decision_collaborator_preferences p USING (decision_id, user_id)
-    WHERE c.decision_id = d.id)"""
-_NO_TEAM = "'[]'::jsonb"
+    WHERE c.decision_id = d.id) AS collaborators"""
+_TAGS = """, (
+    SELECT coalesce(jsonb_agg(t ORDER BY lower(t.name)), '[]')
+    FROM decision_tags JOIN tags t ON t.id = tag_id WHERE decision_id = d.id) AS tags"""
 
 # Every read of a decision goes through this, with the reader's scope as $1 and $2.
 _IN_SCOPE = f"""
-SELECT d.id, d.external_ref, d.status, d.created_by, d.created_at,
-    d.approved_at, d.superseded_by, d.closing_reason,
-    (SELECT routine_may_skip_gate FROM tenants),
-    jsonb_build_object(
-        'title', title, 'description', description, 'decision_type', decision_type,
-        'scope', scope, 'options', options, 'as_of', as_of) AS brief,
-    {{team}} AS collaborators,
-    (SELECT coalesce(jsonb_agg(t ORDER BY lower(t.name)), '[]')
-     FROM decision_tags JOIN tags t ON t.id = tag_id WHERE decision_id = d.id) AS tags
+SELECT d.id, external_ref, status, created_by, created_at, approved_at, superseded_by,
+    closing_reason, title, description, decision_type, scope, options, as_of,
+    (SELECT routine_may_skip_gate FROM tenants) {{team}} {{tags}}
 FROM decisions d
 WHERE {sql.DECISION_IN_SCOPE}
 """
 
-_OPEN_WITH_RESPONDER = """
+_OPEN_WITH_RESPONDER = f"""
 d.status IN ('inquiry', 'evaluation') AND d.id IN (
-    SELECT decision_id FROM decision_collaborators WHERE user_id = {user} AND role = ANY({roles}))
+    SELECT decision_id FROM decision_collaborators
+    WHERE user_id = {{}} AND role IN ({", ".join(f"'{it}'" for it in RESPONDERS)}))
 """
 
-_PAGE = f"""
-  AND (d.created_at, d.id) < ($3, $4)
-  AND ($6::text IS NULL OR d.status = $6)
-  AND NOT EXISTS (
-      SELECT FROM unnest($7::text[]) word
-      WHERE strpos(lower(concat_ws(' ', title, description, scope, decision_type, external_ref,
-                                   array_to_string(options, ' '))), lower(word)) = 0)
-  AND ($8::text IS NULL OR EXISTS (
-      SELECT FROM decision_tags JOIN tags t ON t.id = tag_id
-      WHERE decision_id = d.id AND lower(t.name) = lower($8)))
-  AND ($9::text IS NULL
-       OR translate(lower(d.decision_type), '_-', '  ') = translate(lower($9), '_-', '  '))
-  AND ($10::uuid IS NULL OR EXISTS (
-      SELECT FROM decision_collaborators WHERE decision_id = d.id AND user_id = $10))
-  AND ($11::date IS NULL OR (d.created_at AT TIME ZONE 'UTC')::date >= $11)
-  AND ($12::date IS NULL OR (d.created_at AT TIME ZONE 'UTC')::date <= $12)
-  AND ($13::text IS NULL OR d.external_ref = $13)
-  AND ($14::uuid IS NULL OR {_OPEN_WITH_RESPONDER.format(user="$14", roles="$15")})
-ORDER BY d.created_at DESC, d.id DESC
-LIMIT $5
-"""
+_BY_FILTER = {
+    "status": "d.status = {}",
+    "search": """NOT EXISTS (
+        SELECT FROM unnest({}::text[]) word
+        WHERE strpos(lower(concat_ws(' ', title, description, scope, decision_type, external_ref,
+                                     array_to_string(options, ' '))), lower(word)) = 0)""",
+    "tag": """EXISTS (
+        SELECT FROM decision_tags JOIN tags t ON t.id = tag_id
+        WHERE decision_id = d.id AND lower(t.name) = lower({}))""",
+    "decision_type": """
+        translate(lower(d.decision_type), '_-', '  ') = translate(lower({}), '_-', '  ')""",
+    "collaborator_id": """EXISTS (
+        SELECT FROM decision_collaborators WHERE decision_id = d.id AND user_id = {})""",
+    "created_from": "(d.created_at AT TIME ZONE 'UTC')::date >= {}",
+    "created_to": "(d.created_at AT TIME ZONE 'UTC')::date <= {}",
+    "external_ref": "d.external_ref = {}",
+    "responder_id": _OPEN_WITH_RESPONDER,
+}
 
-_RESPONDED_TO_BY = f"AND {_OPEN_WITH_RESPONDER.format(user='$3', roles='$4')} ORDER BY d.id"
+_PAGE = """
+AND (d.created_at, d.id) < ($3, $4) {conditions} ORDER BY d.created_at DESC, d.id DESC LIMIT $5
+"""
+_FIRST_FILTER_ARGUMENT = 6
+
+_RESPONDED_TO_BY = f"AND {_OPEN_WITH_RESPONDER.format('$3')} ORDER BY d.id"
 
 
 async def _select(
-    tx: Transaction, scope: DecisionScope, rest: str, *arguments: object, with_team: bool = True
+    tx: Transaction, scope: DecisionScope, rest: str, *arguments: object, parts: Parts = WHOLE
 ) -> list[Decision]:
-    query = _IN_SCOPE.format(team=_TEAM if with_team else _NO_TEAM) + rest
-    return await tx.all(Decision, query, *sql.arguments(scope), *arguments)
+    query = _IN_SCOPE.format(team=_TEAM * parts.team, tags=_TAGS * parts.tags) + rest
+    rows = as_dicts(await tx.connection.fetch(query, *sql.arguments(scope), *arguments))
+    return load(list[Decision], [row | {"brief": row} for row in rows])
 
 
 async def get_many(tx: Transaction, scope: DecisionScope, ids: Sequence[UUID]) -> list[Decision]:
@@ -77,7 +86,7 @@ async def get_many(tx: Transaction, scope: DecisionScope, ids: Sequence[UUID]) -
 
 
 async def open_with_responder(tx: Transaction, user_id: UUID) -> list[Decision]:
-    return await _select(tx, DecisionScope(), _RESPONDED_TO_BY, user_id, RESPONDERS)
+    return await _select(tx, DecisionScope(), _RESPONDED_TO_BY, user_id)
 
 
 async def get(tx: Transaction, scope: DecisionScope, decision_id: UUID) -> Decision | None:
@@ -94,19 +103,20 @@ async def page(
     wanted: DecisionFilter,
     request: PageRequest,
     responder_id: UUID | None = None,
-    with_team: bool = True,
+    parts: Parts = WHOLE,
 ) -> Page[Decision]:
-    """`responder_id` keeps only the open decisions whose questions that person answers.
-
-    The team is most of the work. Left out, it reads as nobody.
-    """
-    filters = (
-        *(wanted.status, (wanted.search or "").split(), wanted.tag, wanted.decision_type),
-        *(wanted.collaborator_id, wanted.created_from, wanted.created_to, wanted.external_ref),
-        *(responder_id, RESPONDERS),
+    """`responder_id` keeps only the open decisions whose questions that person answers."""
+    values = {name: getattr(wanted, name, None) for name in _BY_FILTER}
+    values |= {"search": wanted.search and wanted.search.split(), "responder_id": responder_id}
+    # Conditions that are switched off would still have to be planned, at every call.
+    given = {name: value for name, value in values.items() if value is not None}
+    conditions = " ".join(
+        "AND " + _BY_FILTER[name].format(f"${number}")
+        for number, name in enumerate(given, _FIRST_FILTER_ARGUMENT)
     )
+    rest = _PAGE.format(conditions=conditions)
     return request.of(
-        await _select(tx, scope, _PAGE, *request.arguments, *filters, with_team=with_team)
+        await _select(tx, scope, rest, *request.arguments, *given.values(), parts=parts)
     )
 
 

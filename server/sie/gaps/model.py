@@ -101,8 +101,8 @@ class ResearchQuestion:
 @dataclass(frozen=True, slots=True)
 class Summary:
     total: int
-    by_type: Mapping[GapType, int]
-    by_severity: Mapping[GapSeverity, int]
+    by_type: Mapping[str, int]
+    by_severity: Mapping[str, int]
     top_questions: tuple[str, ...]
 
 

@@ -32,8 +32,8 @@ def summarize(questions: Sequence[ResearchQuestion]) -> Summary:
     severities = Counter(question.gap.severity for question in questions)
     return Summary(
         total=len(questions),
-        by_type={kind: types[kind] for kind in GapType},
-        by_severity={level: severities[level] for level in GapSeverity},
+        by_type={kind.value: types[kind] for kind in GapType},
+        by_severity={level.value: severities[level] for level in GapSeverity},
         top_questions=tuple(question.question for question in questions[:_TOP_QUESTIONS]),
     )
 

@@ -36,7 +36,7 @@ pattern, required, addressed_to, created_at, {_DOMAINS}
 _CURRENT = """
 SELECT {columns} FROM socratic_questions q
 WHERE decision_id = ANY($1) AND retired_at IS NULL {condition}
-ORDER BY position, created_at DESC
+ORDER BY decision_id, position, created_at DESC
 """
 
 _REQUIRED_OR_TAKEN_UP = """

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from sie.access import policy
 from sie.decisions import store as decisions
-from sie.decisions.model import Decision, DecisionFilter, DecisionStatus
+from sie.decisions.model import WHOLE, Decision, DecisionFilter, DecisionStatus, Parts
 from sie.errors import BadInputError, ConflictError
 from sie.notifications.model import Kind
 from sie.questions.model import Listed, Question
@@ -26,13 +26,13 @@ class DecisionService(Service):
             return await opening.visible_decision(tx, self.user, decision_id)
 
     async def page(
-        self, wanted: DecisionFilter, request: PageRequest, *, with_team: bool = True
+        self, wanted: DecisionFilter, request: PageRequest, parts: Parts = WHOLE
     ) -> Page[Decision]:
         async with self.reading() as tx:
             if wanted.awaiting_me is not None:
                 return await self._by_awaiting(tx, wanted.checked(), request)
             scope = policy.decision_scope(self.user)
-            return await decisions.page(tx, scope, wanted.checked(), request, with_team=with_team)
+            return await decisions.page(tx, scope, wanted.checked(), request, parts=parts)
 
     async def questions(self, wanted: Sequence[Decision]) -> list[Sequence[Listed | Question]]:
         async with self.reading() as tx:

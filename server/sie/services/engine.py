@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Self, TypeVar, TypeVarTuple
 
@@ -69,9 +69,18 @@ class Service:
 
     engine: Engine
     user: User
+    _held: Transaction | None = None
 
     def reading(self) -> AbstractAsyncContextManager[Transaction]:
+        if self._held:
+            return nullcontext(self._held)
         return self.engine.database.reading(self.user.tenant_id)
+
+    @asynccontextmanager
+    async def at_one_moment(self) -> AsyncIterator[Self]:
+        """This service, with its reads in one transaction. They must be made one at a time."""
+        async with self.reading() as tx:
+            yield type(self)(self.engine, self.user, tx)
 
     def writing(self) -> AbstractAsyncContextManager[Transaction]:
         return self.engine.database.writing(self.user.tenant_id)

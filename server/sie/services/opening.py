@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import groupby
+from operator import attrgetter
 from typing import Protocol, TypeVar
 from uuid import UUID
 
@@ -103,9 +105,10 @@ T = TypeVar("T", bound=_OfDecision)
 
 
 def by_decision(rows: Iterable[T]) -> Mapping[UUID, list[T]]:
-    grouped = defaultdict(list)
-    for row in rows:
-        grouped[row.decision_id].append(row)
+    """A run of one decision's rows takes one lookup, since a UUID is slow to hash."""
+    grouped = defaultdict[UUID, list[T]](list)
+    for decision_id, run in groupby(rows, attrgetter("decision_id")):
+        grouped[decision_id] += run
     return grouped
 
 

@@ -168,10 +168,13 @@ def _is_lost(connection: asyncpg.pool.PoolConnectionProxy) -> bool:
         return True
 
 
-def _load_rows(model: type[T], rows: list[asyncpg.Record]) -> list[T]:
+def as_dicts(rows: list[asyncpg.Record]) -> list[dict[str, Any]]:
     names = list(rows[0].keys()) if rows else []
-    fields = [dict(zip(names, row, strict=False)) for row in rows]
-    return load(list[model], fields)  # type: ignore[valid-type]
+    return [dict(zip(names, row, strict=False)) for row in rows]
+
+
+def _load_rows(model: type[T], rows: list[asyncpg.Record]) -> list[T]:
+    return load(list[model], as_dicts(rows))  # type: ignore[valid-type]
 
 
 @contextmanager
