@@ -4,7 +4,7 @@ import pytest
 from graphql import get_named_type, is_leaf_type
 
 from sie.api.schema import schema
-from tests.support.client import COMMENT
+from tests.support.client import COMMENT, SAVE_TAG, TAG
 from tests.support.samples import MEMO
 
 PAGE = "{{ decisions {{ edges {{ node {{ {} }} }} }} }}"
@@ -21,6 +21,7 @@ async def test_each_field_is_the_same_alone_as_among_all_the_others(tenant, admi
     decision = await admin.open_decision()
     reader = await tenant.seat(decision, await tenant.add_user(role), "OBSERVER")
     await admin.query(COMMENT, id=decision.id)
+    await admin.query(TAG, id=decision.id, tag=(await admin.query(SAVE_TAG, name="Q4"))["id"])
     await admin.approve(decision)
     await tenant.settled()
 
@@ -30,6 +31,7 @@ async def test_each_field_is_the_same_alone_as_among_all_the_others(tenant, admi
 
     of_decision, of_question = dict(selections("Decision")), dict(selections("SocraticQuestion"))
     whole = await node(" ".join(of_decision.values()))
+    assert len(whole["tags"]) == 1
     for name, selection in of_decision.items():
         assert await node(selection) == {name: whole[name]}
 

@@ -31,8 +31,7 @@ def uuid(value: str | None) -> UUID | None:
         raise BadInputError(f"{value!r:.60} is not an ID. IDs are UUIDs.") from None
 
 
-def public_id(value: UUID) -> ID:
-    return ID(str(value))
+public_id = cast(Callable[[UUID], ID], str)
 
 
 def resolver_as(graphql_type: object, kind: Callable[..., Any] = field) -> Callable[[F], F]:

@@ -39,8 +39,11 @@ WHERE decision_id = ANY($1) AND retired_at IS NULL {condition}
 ORDER BY decision_id, position, created_at DESC
 """
 
+# Given EXISTS or IN, the planner may read every answer in place of one for each follow-up.
 _REQUIRED_OR_TAKEN_UP = """
-AND (required OR id IN (SELECT question_id FROM human_judgments WHERE decision_id = ANY($1)))
+AND (required OR (
+    SELECT true FROM human_judgments
+    WHERE decision_id = q.decision_id AND question_id = q.id LIMIT 1))
 """
 
 _LOCKING = f"""
