@@ -65,10 +65,9 @@ class Query:
     @resolver
     async def decision(self, info: Info, decision_id: DecisionId) -> Decision | None:
         """One decision. Null, with a NOT_FOUND error, if the caller cannot see it."""
-        wanted = uuid(decision_id)
         async with info.context.use(DecisionService).at_one_moment() as decisions:
-            (found,) = await Decision.all_of(info, [await decisions.get(wanted)], through=decisions)
-        return found
+            found = await decisions.get(uuid(decision_id))
+            return (await Decision.all_of(info, [found], through=decisions))[0]
 
     @resolver
     async def decisions(
