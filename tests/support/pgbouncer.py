@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from sie.embedded import account
+from sie.embedded.postgres import Postgres
+from sie.embedded.sockets import short_path
 from tests.support.process import free_port
 from tests.support.server import eventually
 
@@ -35,8 +37,9 @@ server_round_robin = 1
 async def pgbouncer(data_dir):
     """Yields its URL, with no login."""
     program, port, data = _program(), free_port(), data_dir / "postgres/data"
-    with tempfile.TemporaryDirectory() as name:
-        file = _configure(Path(name), port, account.path_from_inside(data))
+    server = Path(account.path_from_inside(data), Postgres.socket_name)
+    with tempfile.TemporaryDirectory() as name, short_path(server) as reachable:
+        file = _configure(Path(name), port, reachable.parent)
         process = await asyncio.create_subprocess_exec(
             program, "--quiet", file, cwd=data, **account.process_options()
         )
