@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Set
-from functools import lru_cache
 
 from strawberry.types import get_object_definition
 from strawberry.utils.str_converters import to_camel_case
@@ -14,12 +13,7 @@ _WORD = re.compile(r"\w+", re.ASCII)
 
 def may_select(info: Info, fields: Set[str]) -> bool:
     """Going by its words, which errs only towards reading too much."""
-    return not fields.isdisjoint(_words(info.query or ""))
-
-
-@lru_cache(maxsize=32)
-def _words(query: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(query))
+    return not fields.isdisjoint(_WORD.findall(info.query or ""))
 
 
 def resolved_fields(published: type) -> frozenset[str]:
