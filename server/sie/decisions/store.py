@@ -46,12 +46,13 @@ d.status IN ('inquiry', 'evaluation') AND d.id IN (
     WHERE user_id = {{}} AND role IN ({", ".join(f"'{it}'" for it in RESPONDERS)}))
 """
 
+_HAS_WORDS = """NOT EXISTS (
+    SELECT FROM unnest({}::text[]) word
+    WHERE strpos(lower(concat_ws(' ', title, description, scope, decision_type, external_ref,
+                                 array_to_string(options, ' '))), lower(word)) = 0)"""
+
 _BY_FILTER = {
     "status": "d.status = {}",
-    "search": """NOT EXISTS (
-        SELECT FROM unnest({}::text[]) word
-        WHERE strpos(lower(concat_ws(' ', title, description, scope, decision_type, external_ref,
-                                     array_to_string(options, ' '))), lower(word)) = 0)""",
     "tag": """EXISTS (
         SELECT FROM decision_tags JOIN tags t ON t.id = tag_id
         WHERE decision_id = d.id AND lower(t.name) = lower({}))""",
@@ -62,7 +63,6 @@ _BY_FILTER = {
     "created_from": "(d.created_at AT TIME ZONE 'UTC')::date >= {}",
     "created_to": "(d.created_at AT TIME ZONE 'UTC')::date <= {}",
     "external_ref": "d.external_ref = {}",
-    "responder_id": _OPEN_WITH_RESPONDER,
 }
 
 _PAGE = """
@@ -106,13 +106,14 @@ async def page(
     parts: Parts = WHOLE,
 ) -> Page[Decision]:
     """`responder_id` keeps only the open decisions whose questions that person answers."""
-    values = {name: getattr(wanted, name, None) for name in _BY_FILTER}
-    values |= {"search": wanted.search and wanted.search.split(), "responder_id": responder_id}
+    values = {condition: getattr(wanted, name) for name, condition in _BY_FILTER.items()}
+    values[_HAS_WORDS] = wanted.search.split() if wanted.search else None
+    values[_OPEN_WITH_RESPONDER] = responder_id
     # Conditions that are switched off would still have to be planned, at every call.
-    given = {name: value for name, value in values.items() if value is not None}
+    given = {condition: value for condition, value in values.items() if value is not None}
     conditions = " ".join(
-        "AND " + _BY_FILTER[name].format(f"${number}")
-        for number, name in enumerate(given, _FIRST_FILTER_ARGUMENT)
+        "AND " + condition.format(f"${number}")
+        for number, condition in enumerate(given, _FIRST_FILTER_ARGUMENT)
     )
     rest = _PAGE.format(conditions=conditions)
     return request.of(
