@@ -38,10 +38,13 @@ def has(cue: str, text: str) -> bool:
     return CUES[cue].search(text) is not None
 
 
+def weight(terms: Set[str], rarity: Mapping[str, float]) -> float:
+    return math.fsum(rarity.get(term, 0) for term in terms)
+
+
 def share(terms: Set[str], said: Set[str], rarity: Mapping[str, float]) -> float:
     """How much of these terms is said, by their rarity."""
-    whole = math.fsum(rarity.get(term, 0) for term in terms)
-    return math.fsum(rarity.get(term, 0) for term in terms & said) / (whole or 1)
+    return weight(terms & said, rarity) / (weight(terms, rarity) or 1)
 
 
 def _overlap(terms: Set[str], said: Set[str], rarity: Mapping[str, float]) -> float:
@@ -147,12 +150,11 @@ class Claim:
         is_full_name = len(thing) > 1 and thing[-1].istitle() and thing[-2].istitle()
         heads = term_set(" ".join(thing[-3:] if is_full_name else thing[-1:]))
         shared = term_set(" ".join(thing)) & self.relied_on
-        weight = math.fsum(rarity.get(term, 0) for term in shared)
         is_plain = len(shared) > 1 or not shared.isdisjoint(self.names) or overlap >= LEAST_OVERLAP
         # What bears a rare name is likely to be part of it.
         is_part = any(rarity.get(term, 0) >= _VERY_RARE for term in shared & self.names)
         is_named = is_part or not heads.isdisjoint(shared)
-        return is_named and weight >= (_RARE if is_plain else _VERY_RARE)
+        return is_named and weight(shared, rarity) >= (_RARE if is_plain else _VERY_RARE)
 
     def bound_on(self, figure: Quantity) -> str | None:
         lead = self.answer[max(0, figure.start - _BOUND_REACH) : figure.start]

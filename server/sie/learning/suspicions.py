@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from sie.learning import conflicts
-from sie.learning.claims import Claim, share
+from sie.learning.claims import Claim, share, weight
 from sie.learning.conflicts import Clash, Conflict
 from sie.learning.reading import Objection, Passage, lines_touching
 from sie.llm.contradictions import Odds, Pair
@@ -93,7 +93,7 @@ def about(
     """What the rules found comes first."""
 
     def suspect(it: Objection, is_ruled: bool) -> Suspicion:
-        shared = _shared(claim, it.line.terms, rarity)
+        shared = weight(claim.wider_terms & it.line.terms, rarity)
         return Suspicion(claim, it, is_ruled, shared, claim.likeness(it.line.quote, embedder))
 
     found = [suspect(it, True) for it in ruled[:_PER_DOCUMENT]]
@@ -114,25 +114,21 @@ def upheld(
     return max(strong, key=lambda it: (it[1].is_ruled, it[0]))[1] if strong else None
 
 
-def _shared(claim: Claim, said: frozenset[str], rarity: Mapping[str, float]) -> float:
-    return math.fsum(rarity.get(term, 0) for term in claim.wider_terms & said)
-
-
 def _news(
     claim: Claim, passages: Sequence[Passage], rarity: Mapping[str, float], embedder: Embedder
 ) -> Iterator[Objection]:
     def overlap(said: frozenset[str]) -> float:
-        if _shared(claim, said, rarity) < _LEAST_SHARED:
+        if weight(claim.wider_terms & said, rarity) < _LEAST_SHARED:
             return 0
         return (share(claim.terms, said, rarity) + share(claim.wider_terms, said, rarity)) / 2
 
     on_subject = (it for it in passages if overlap(it.terms) >= _LEAST_OVERLAP)
     for line in lines_touching(claim, on_subject):
-        shared = overlap(line.terms)
-        if shared < _LEAST_OVERLAP or len(line.quote.split()) < _LEAST_WORDS:
+        in_common = overlap(line.terms)
+        if in_common < _LEAST_OVERLAP or len(line.quote.split()) < _LEAST_WORDS:
             continue
         if conflicts.may_cut_against(claim, line.quote):
-            strength = claim.likeness(line.quote, embedder) + shared
+            strength = claim.likeness(line.quote, embedder) + in_common
             if strength >= _NEAR_SUBJECT:
                 strength += _CHANGE_FIRST * conflicts.tells_of_change(claim, line.quote)
                 yield Objection(Conflict(Clash.REVERSAL, strength), line)
