@@ -64,7 +64,7 @@ class Settings(BaseSettings):
 
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     embedding_model_file: str = "onnx/model_quantized.onnx"
-    contradiction_model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    contradiction_model: str = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
     model_cache_dir: Path = Field(default_factory=lambda: user_cache_path("sie") / "models")
 
     llm_model: Annotated[str, AfterValidator(_model)] | None = None

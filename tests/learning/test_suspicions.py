@@ -9,7 +9,6 @@ from sie.learning.claims import Claim
 from sie.learning.conflicts import Clash, Conflict
 from sie.learning.reading import Objection
 from sie.learning.suspicions import Suspicion, upheld
-from sie.llm.contradictions import Odds
 
 CLAIM = Claim("What does this rest on?", "The pump kit ships in two boxes.", 2026, "Buy boxes")
 REMARK, CHANGE = "The pump kit has one box.", "The pump kit now has one box."
@@ -18,17 +17,16 @@ LOG_ODDS = st.floats(-8, 8)
 
 def is_alert(quote, forward, reverse, no_news=0.0, *, is_ruled=False, is_reaffirmed=False):
     line = SimpleNamespace(quote=quote, is_a_view=False)
-    it = Suspicion(CLAIM, Objection(Conflict(Clash.REVERSAL, 1), line), is_ruled, 8, 0.6)
-    verdicts = {it.first_pair: Odds(forward, 0)}
-    further = (Odds(reverse, 0), Odds(no_news, 0), Odds(0, -2))
-    verdicts |= dict(zip(it.further_pairs(verdicts), further, strict=False))
+    it = Suspicion(CLAIM, Objection(Conflict(Clash.REVERSAL, 1), line), is_ruled, 5, 0.5)
+    verdicts = {it.first_pair: forward}
+    verdicts |= dict(zip(it.further_pairs(verdicts), (reverse, no_news), strict=False))
     return upheld([it], verdicts, is_reaffirmed) is it
 
 
 @given(LOG_ODDS, LOG_ODDS, st.booleans())
 def test_nothing_is_raised_unless_the_model_leans_to_a_contradiction(forward, reverse, is_ruled):
     assert not is_alert(CHANGE, forward, reverse, -8, is_ruled=is_ruled) or forward + reverse > 0
-    assert not is_alert(REMARK, forward, reverse, -8) or min(forward, reverse) > 0
+    assert not is_alert(REMARK, forward, reverse, -8) or forward + reverse > 6
 
 
 def test_a_second_alert_needs_stronger_news():

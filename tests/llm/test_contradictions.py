@@ -7,24 +7,19 @@ from sie.llm.deberta import FILES
 
 # As Hugging Face's transformers computes them for the default model, in 32 bits, on 128 tokens.
 REFERENCE = {
-    ("The kiln closed in May.", "The kiln is still firing."): 7.48,
-    ("Café prices rose by 12% after the second supplier withdrew.", "Prices went up."): -7.41,
-    ("Dana joined.", "The roof leaks."): -3.31,
-    ("The roof was mended. " * 60, "The roof leaks."): -7.14,
+    ("The kiln closed in May.", "The kiln is still firing."): 7.50,
+    ("Café prices rose by 12% after the second supplier withdrew.", "Prices went up."): -8.09,
+    ("Dana joined.", "The roof leaks."): -6.19,
+    ("The roof was mended. " * 60, "The roof leaks."): -7.10,
 }
 
 
 def test_the_odds_are_the_reference_implementations_alone_or_together(settings):
     referee = Referee.of(settings)
-    together = [it.contradiction for it in referee.log_odds(list(REFERENCE))]
-    alone = [referee.log_odds([pair])[0].contradiction for pair in REFERENCE]
+    together = referee.log_odds(list(REFERENCE))
+    alone = [referee.log_odds([pair])[0] for pair in REFERENCE]
     assert together == pytest.approx(list(REFERENCE.values()), abs=0.05)
     assert alone == pytest.approx(together, abs=0.001)
-
-
-def test_only_what_follows_is_entailed(settings):
-    odds = Referee.of(settings).log_odds(list(REFERENCE)[:3])
-    assert [it.entailment > 0 for it in odds] == [False, True, False]
 
 
 @pytest.mark.parametrize("names", [(), FILES])

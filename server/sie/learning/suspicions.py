@@ -13,24 +13,28 @@ from statistics import fmean
 from sie.learning import conflicts
 from sie.learning.claims import Claim, share, weight
 from sie.learning.conflicts import Clash, Conflict
-from sie.learning.reading import Objection, Passage, lines_touching
-from sie.llm.contradictions import Odds, Pair
+from sie.learning.reading import Objection, Passage, lines_touching, objections
+from sie.llm.contradictions import Pair
 from sie.llm.embeddings import Embedder
 from sie.text import wording
 
 _RULES = wording.read("sie.learning", "suspicions.toml")
-_PROBES, _WEIGHTS, _BAR = _RULES["probes"], _RULES["weights"], _RULES["least_score"]
+_NO_NEWS, _WEIGHTS, _BAR = _RULES["no_news"], _RULES["weights"], _RULES["least_score"]
 
+_CLASHES = (Clash.FIGURE, Clash.DATE, Clash.REVERSAL)
 _LEAST_OVERLAP = 0.1
 _LEAST_WORDS = 4
+_LEAST_LIKENESS = 0.35
 # A sum of cosine and overlap.
 _NEAR_SUBJECT = 0.64
 _CHANGE_FIRST = 0.15
 # Sums of the inverse document frequencies of shared terms.
 _LEAST_SHARED, _AMPLY_SHARED = 3.5, 12.0
 _PER_DOCUMENT = 3
+# Log odds of 20 to 1, where neither a rule nor a word of change bears the model out.
+_LEAST_ODDS_ALONE = 3
 
-Verdicts = Mapping[Pair, Odds]
+Verdicts = Mapping[Pair, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,44 +55,43 @@ class Suspicion:
     def first_pair(self) -> Pair:
         return self.objection.line.quote, self.claim.statement
 
-    def further_pairs(self, verdicts: Verdicts) -> tuple[Pair, Pair, Pair] | tuple[()]:
+    def further_pairs(self, verdicts: Verdicts) -> tuple[Pair, Pair] | tuple[()]:
         """Most lines are dropped on the first pair, and cost no more."""
         quote, statement = self.first_pair
-        if not self.is_ruled and verdicts[self.first_pair].contradiction <= 0:
+        if not self.is_ruled and verdicts[self.first_pair] <= 0:
             return ()
-        no_news = _PROBES["no_news"].format(title=self.claim.title)
-        return (statement, quote), (no_news, statement), (quote, _PROBES["change"])
+        return (statement, quote), (_NO_NEWS.format(title=self.claim.title), statement)
 
-    def score(self, verdicts: Verdicts) -> float:
+    def signs(self, verdicts: Verdicts) -> dict[str, float] | None:
+        """None unless the model leans to a contradiction."""
         if not (pairs := self.further_pairs(verdicts)):
-            return -math.inf
-        reverse, no_news, change = (verdicts[it] for it in pairs)
+            return None
+        reverse, no_news = (verdicts[it] for it in pairs)
+        # A true contradiction is mutual, and the model's errors seldom are.
+        both_ways = fmean((verdicts[self.first_pair], reverse))
         line = self.objection.line
         tells_of_change = conflicts.tells_of_change(self.claim, line.quote)
-        # A true contradiction is mutual, and the model's errors seldom are.
-        both_ways = verdicts[self.first_pair].contradiction, reverse.contradiction
-        leaning = fmean(both_ways) if self.is_ruled or tells_of_change else min(both_ways)
-        if leaning <= 0 and not self.claim.is_deadline:
-            return -math.inf
-        signs = {
-            "contradiction": fmean(both_ways),
-            "contradiction_by_no_news": no_news.contradiction,
-            "change": change.entailment,
+        least = 0 if self.is_ruled or tells_of_change else _LEAST_ODDS_ALONE
+        if both_ways <= least and not self.claim.is_deadline:
+            return None
+        return {
+            "contradiction": both_ways,
+            "contradiction_by_no_news": no_news,
             "words_of_change": tells_of_change,
             "rule": self.is_ruled,
             "shared_terms": min(self.shared, _AMPLY_SHARED),
             "likeness": self.likeness,
             "view": line.is_a_view,
         }
+
+    def score(self, verdicts: Verdicts) -> float:
+        if (signs := self.signs(verdicts)) is None:
+            return -math.inf
         return math.fsum(_WEIGHTS[name] * value for name, value in signs.items())
 
 
 def about(
-    claim: Claim,
-    ruled: Sequence[Objection],
-    passages: Sequence[Passage],
-    rarity: Mapping[str, float],
-    embedder: Embedder,
+    claim: Claim, passages: Sequence[Passage], rarity: Mapping[str, float], embedder: Embedder
 ) -> list[Suspicion]:
     """What the rules found comes first."""
 
@@ -96,13 +99,15 @@ def about(
         shared = weight(claim.wider_terms & it.line.terms, rarity)
         return Suspicion(claim, it, is_ruled, shared, claim.likeness(it.line.quote, embedder))
 
+    ruled = objections(claim, passages, rarity, embedder, _CLASHES)
     found = [suspect(it, True) for it in ruled[:_PER_DOCUMENT]]
     if not claim.is_deadline:
         news = _news(claim, passages, rarity, embedder)
         unruled = {it.line.quote: it for it in news if all(it.line != own.line for own in ruled)}
         closest = heapq.nlargest(_PER_DOCUMENT, unruled.values(), lambda it: it.conflict.strength)
         found += [suspect(it, False) for it in closest]
-    return [it for it in found if it.shared >= _LEAST_SHARED]
+    alike = (it for it in found if it.is_ruled or it.likeness >= _LEAST_LIKENESS)
+    return [it for it in alike if it.shared >= _LEAST_SHARED]
 
 
 def upheld(

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 from sie.errors import UnavailableError
 from sie.llm.deberta import FILES, Classifier
@@ -14,13 +14,6 @@ from sie.settings import Settings
 _OFF = "off"
 
 Pair = tuple[str, str]
-
-
-class Odds(NamedTuple):
-    """The log odds that the first of a pair makes the second false, and that it makes it true."""
-
-    contradiction: float
-    entailment: float
 
 
 @dataclass(frozen=True)
@@ -35,11 +28,10 @@ class Referee:
         model = settings.contradiction_model
         return None if model == _OFF else cls(model, settings.model_cache_dir)
 
-    def log_odds(self, pairs: Sequence[Pair]) -> list[Odds]:
-        """About 0.1 s a pair."""
+    def log_odds(self, pairs: Sequence[Pair]) -> list[float]:
+        """That the first of each pair makes the second false. About half a second a pair."""
         try:
-            found = _classifier(self).log_odds(pairs)
-            return [Odds(it["contradiction"], it["entailment"]) for it in found]
+            return [it["contradiction"] for it in _classifier(self).log_odds(pairs)]
         except Exception as fault:  # The hub, its HTTP client and two file readers share no type.
             raise UnavailableError(
                 f"Cannot use the contradiction model {self.model} ({type(fault).__name__}). It is "

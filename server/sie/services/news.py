@@ -10,13 +10,12 @@ from sie.documents import store as documents
 from sie.documents.model import Document
 from sie.errors import UnavailableError
 from sie.evidence import retrieval
-from sie.learning import reading, suspicions, tripwires
+from sie.learning import suspicions, tripwires
 from sie.learning.claims import Claim
-from sie.learning.conflicts import Clash
 from sie.learning.reading import Passage
 from sie.learning.suspicions import Suspicion, Verdicts
 from sie.learning.tripwires import Watched
-from sie.llm.contradictions import Odds, Pair, Referee
+from sie.llm.contradictions import Pair, Referee
 from sie.services import watching
 from sie.services.engine import Engine
 from sie.services.preparation import in_worker
@@ -24,7 +23,6 @@ from sie.storage import jobs
 from sie.storage.database import Transaction
 
 JOB = "check_assumptions"
-_CLASHES = (Clash.FIGURE, Clash.DATE, Clash.REVERSAL)
 _DOWNLOAD_SECONDS = 3600
 _PAIRS_AT_ONCE = 16
 
@@ -48,12 +46,8 @@ async def check_document(engine: Engine, tenant_id: UUID, document_id: UUID) -> 
         said = await engine.compute(lambda: [it.wider_terms for it in claims.values()])
         rarity = await retrieval.rarity(tx, set().union(*said))
 
-    referee, embedder = Referee.of(engine.settings), engine.embedder
-
     def read(it: Watched) -> list[Suspicion]:
-        claim, news = claims[it], passages[it.known_version]
-        ruled = reading.objections(claim, news, rarity, embedder, _CLASHES)
-        return suspicions.about(claim, ruled, news if referee else (), rarity, embedder)
+        return suspicions.about(claims[it], passages[it.known_version], rarity, engine.embedder)
 
     async def alert(choose: Callable[[Watched, list[Suspicion]], Suspicion | None]) -> None:
         for assumption, doubts in suspected.items():
@@ -61,8 +55,8 @@ async def check_document(engine: Engine, tenant_id: UUID, document_id: UUID) -> 
                 await watching.alert(engine, tenant_id, assumption, it.objection, document.domain)
 
     suspected = await engine.compute(lambda: {it: found for it in watched if (found := read(it))})
-    if referee is None:
-        await alert(lambda _, doubts: doubts[0])
+    if (referee := Referee.of(engine.settings)) is None:
+        await alert(lambda _, doubts: next((it for it in doubts if it.is_ruled), None))
         return
     try:
         verdicts = await _verdicts(engine, referee, [*chain(*suspected.values())])
@@ -85,7 +79,7 @@ async def _passages(
 
 
 async def _verdicts(engine: Engine, referee: Referee, doubts: Sequence[Suspicion]) -> Verdicts:
-    verdicts: dict[Pair, Odds] = {}
+    verdicts: dict[Pair, float] = {}
 
     async def weigh(wanted: Iterable[Pair]) -> None:
         """In a worker process, which frees the model once it is idle, and can be ended any time."""
