@@ -9,7 +9,7 @@ from sie.api.context import Info
 from sie.api.hindsight_types import Assumption, Outcome, ReasoningStep
 from sie.api.labels import Tag
 from sie.api.lookahead import may_select, resolved_fields
-from sie.api.question_types import BEYOND_A_LIST, SocraticQuestion
+from sie.api.question_types import SocraticQuestion
 from sie.api.rollout import LaterQuestion
 from sie.api.scenario_types import Approval, Gate, Scenario, Synthesis
 from sie.api.shared import (
@@ -31,7 +31,7 @@ from sie.decisions.tags import Tag as TagRecord
 from sie.errors import LimitExceededError
 from sie.judgments.stances import Moment
 from sie.learning import insights, outcomes
-from sie.questions.model import Listed, Question
+from sie.questions.model import Listed
 from sie.services import bank, dossier
 from sie.services.assumptions import AssumptionService
 from sie.services.auditing import AuditService
@@ -65,7 +65,7 @@ class Complexity:
 class Decision:
     record: strawberry.Private[model.Decision]
     loaded: strawberry.Private[dossier.Dossier | None]
-    listed: strawberry.Private[Sequence[Listed | Question]]
+    listed: strawberry.Private[Sequence[Listed]]
     is_a_likeness: strawberry.Private[bool]
     id: ID = field(description="The decision's ID.")
     title: str = field(description="The decision, in a line.")
@@ -84,11 +84,10 @@ class Decision:
     closing_reason: str | None = field(description="Why it was withdrawn or superseded.")
     tags: list[TagRecord] = field(graphql_type=list[Tag], description="By name.")
 
-    @resolver
-    def questions(self) -> list[SocraticQuestion]:
+    @resolver_as(list[SocraticQuestion])
+    def questions(self) -> Sequence[SocraticQuestion | Listed]:
         """Those that the caller may see."""
-        asked = self.loaded.questions if self.loaded else self.listed
-        return [SocraticQuestion(loaded=self.loaded, listed=it) for it in asked]
+        return SocraticQuestion.all_of(self.loaded) if self.loaded else self.listed
 
     @resolver
     def collaborators(self) -> list[Collaborator]:
@@ -182,7 +181,7 @@ class Decision:
     async def questions_that_mattered(self, info: Info) -> list[SocraticQuestion]:
         """Those rated 4 or more on average, or said to have changed the decision."""
         found = await info.context.load(HindsightService, HindsightService.mattered, self.case)
-        return [SocraticQuestion(loaded=self.case, listed=question) for question in found]
+        return [SocraticQuestion.of(self.case, question) for question in found]
 
     @resolver
     async def inferred_decision_change(self, info: Info) -> bool | None:
@@ -231,20 +230,20 @@ class Decision:
         through: DecisionService | None = None,
     ) -> list[Self]:
         """As much of their inquiries as the query may have a use for is read in one go."""
-        decisions = through or info.context.use(DecisionService)
-        if found and _needs_inquiry(info):
-            with_snippets = may_select(info, {"contextSnippets"})
-            cases = await decisions.dossiers(found, with_snippets=with_snippets)
+        decisions, fields = through or info.context.use(DecisionService), may_select(info)
+        if found and _needs_inquiry(fields):
+            cases = await decisions.dossiers(found, with_snippets="contextSnippets" in fields)
             return [cls._of(case.decision, is_a_likeness, case) for case in cases]
-        if found and may_select(info, {"questions"}):
+        if found and "questions" in fields:
             lists = zip(found, await decisions.questions(found), strict=True)
             return [cls._of(it, is_a_likeness, listed=listed) for it, listed in lists]
         return [cls._of(it, is_a_likeness) for it in found]
 
     @staticmethod
     def parts_needed(info: Info) -> model.Parts:
-        needs_team = may_select(info, _OF_THE_TEAM) or _needs_inquiry(info)
-        return model.Parts(needs_team, tags=may_select(info, {"tags"}))
+        fields = may_select(info)
+        needs_team = bool(fields & _OF_THE_TEAM) or _needs_inquiry(fields)
+        return model.Parts(needs_team, tags="tags" in fields)
 
     @classmethod
     def _of(
@@ -252,7 +251,7 @@ class Decision:
         it: model.Decision,
         is_a_likeness: bool,
         case: dossier.Dossier | None = None,
-        listed: Sequence[Listed | Question] = (),
+        listed: Sequence[Listed] = (),
     ) -> Self:
         return cls(
             loaded=case,
@@ -277,6 +276,7 @@ class Decision:
 
 
 # A new field is given everything, until it is named here.
+_BEYOND_A_LIST = resolved_fields(SocraticQuestion)
 _OF_THE_TEAM = resolved_fields(Decision) - {"complexity", "questions"}
 _OF_THE_INQUIRY = _OF_THE_TEAM - {
     "collaborators",
@@ -287,7 +287,5 @@ _OF_THE_INQUIRY = _OF_THE_TEAM - {
 }
 
 
-def _needs_inquiry(info: Info) -> bool:
-    return may_select(info, _OF_THE_INQUIRY) or (
-        may_select(info, {"questions"}) and may_select(info, BEYOND_A_LIST)
-    )
+def _needs_inquiry(fields: set[str]) -> bool:
+    return bool(fields & _OF_THE_INQUIRY or ("questions" in fields and fields & _BEYOND_A_LIST))

@@ -42,7 +42,7 @@ class FlagResult:
     async def question(self, info: Info) -> SocraticQuestion:
         """The question as it now stands."""
         case = await info.context.use(InquiryService).open(self.decision_id)
-        return SocraticQuestion(loaded=case, listed=case.question(self.question_id))
+        return SocraticQuestion.of(case, case.question(self.question_id))
 
     @classmethod
     def of(cls, receipt: Receipt, question_id: UUID) -> Self:

@@ -1,7 +1,6 @@
 """What a query may go on to select, so that nothing else need be read for it."""
 
 import re
-from collections.abc import Set
 
 from strawberry.types import get_object_definition
 from strawberry.utils.str_converters import to_camel_case
@@ -11,9 +10,9 @@ from sie.api.context import Info
 _WORD = re.compile(r"\w+", re.ASCII)
 
 
-def may_select(info: Info, fields: Set[str]) -> bool:
-    """Going by its words, which errs only towards reading too much."""
-    return not fields.isdisjoint(_WORD.findall(info.query or ""))
+def may_select(info: Info) -> set[str]:
+    """All its words, which errs only towards reading too much."""
+    return {*_WORD.findall(info.query or "")}
 
 
 def resolved_fields(published: type) -> frozenset[str]:

@@ -7,7 +7,6 @@ from strawberry import ID, field
 from sie.api.context import Info
 from sie.api.evidence import ContextSnippet
 from sie.api.labels import Tag
-from sie.api.lookahead import resolved_fields
 from sie.api.people import User
 from sie.api.shared import public_id, publish_enum, resolver, resolver_as
 from sie.decisions import tags
@@ -84,28 +83,15 @@ class Judgment:
 
 @strawberry.type(description="A premise from the documents, and one thing to find out.")
 class SocraticQuestion:
-    loaded: strawberry.Private[Dossier | None]
-    listed: strawberry.Private[model.Listed | model.Question]
-
-    @resolver
-    def id(self) -> ID:
-        """Equal to questionId; Apollo's cache looks for it."""
-        return public_id(self.listed.id)
-
-    @resolver
-    def question_id(self) -> ID:
-        """The question's ID."""
-        return public_id(self.listed.id)
-
-    @resolver
-    def decision_id(self) -> ID:
-        """Its decision."""
-        return public_id(self.listed.decision_id)
-
-    @resolver
-    def question_text(self) -> str:
-        """The premise, where there is one, and then the ask."""
-        return self.listed.text
+    case: strawberry.Private[Dossier]
+    record: strawberry.Private[model.Question]
+    # A `model.Listed` has these too, and stands in where nothing else is selected.
+    id: ID = field(description="Equal to questionId; Apollo's cache looks for it.")
+    question_id: ID = field(description="The question's ID.")
+    decision_id: ID = field(description="Its decision.")
+    question_text: str = field(description="The premise, where there is one, and then the ask.")
+    category: model.Category = field(description="Which of the five it is.")
+    required_response: bool = field(description="False for an optional follow-up.")
 
     @resolver
     def premise(self) -> str | None:
@@ -116,16 +102,6 @@ class SocraticQuestion:
     def ask(self) -> str:
         """The question itself: one concept, one question mark."""
         return self.record.ask
-
-    @resolver
-    def category(self) -> model.Category:
-        """Which of the five it is."""
-        return self.listed.category
-
-    @resolver
-    def required_response(self) -> bool:
-        """False for an optional follow-up."""
-        return self.listed.required
 
     @resolver
     def generated_by(self) -> str:
@@ -195,16 +171,6 @@ class SocraticQuestion:
         return [public_id(it.id) for it in self.case.prerequisites_of(self.record)]
 
     @property
-    def case(self) -> Dossier:
-        assert self.loaded
-        return self.loaded
-
-    @property
-    def record(self) -> model.Question:
-        assert isinstance(self.listed, model.Question)
-        return self.listed
-
-    @property
     def _own(self) -> answers.Judgment | None:
         return self.case.own_answers.get(self.record.id)
 
@@ -213,10 +179,19 @@ class SocraticQuestion:
         return self.case.ratings.get(self.record.id)
 
     @classmethod
+    def of(cls, case: Dossier, it: model.Question) -> Self:
+        id_ = public_id(it.id)
+        return cls(
+            case=case,
+            record=it,
+            id=id_,
+            question_id=id_,
+            decision_id=public_id(it.decision_id),
+            question_text=it.text,
+            category=it.category,
+            required_response=it.required,
+        )
+
+    @classmethod
     def all_of(cls, case: Dossier) -> list[Self]:
-        return [cls(loaded=case, listed=question) for question in case.questions]
-
-
-BEYOND_A_LIST = resolved_fields(SocraticQuestion) - {
-    *("id", "questionId", "decisionId", "questionText", "category", "requiredResponse")
-}
+        return [cls.of(case, question) for question in case.questions]

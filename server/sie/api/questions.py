@@ -61,7 +61,7 @@ class Query:
         """The one question that the caller should answer now, or null if none is left."""
         case = await info.context.use(InquiryService).open(uuid(decision_id))
         question = case.next_question
-        return SocraticQuestion(loaded=case, listed=question) if question else None
+        return SocraticQuestion.of(case, question) if question else None
 
     @resolver_as(list[QuestionCandidate])
     async def question_diagnostics(
@@ -90,7 +90,7 @@ class Mutation:
         case = await inquiry.generate_questions(
             described, uuid(context.decision_id), context.external_ref
         )
-        return [SocraticQuestion(loaded=case, listed=it) for it in case.questions if it.required]
+        return [SocraticQuestion.of(case, it) for it in case.questions if it.required]
 
     @resolver
     async def regenerate_socratic_questions(

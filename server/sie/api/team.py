@@ -126,4 +126,4 @@ class Mutation:
         """Put a tag on a question, or take it off."""
         discussion = info.context.use(DiscussionService)
         case, question = await discussion.tag_question(uuid(question_id), uuid(tag_id), tagged)
-        return SocraticQuestion(loaded=case, listed=question)
+        return SocraticQuestion.of(case, question)

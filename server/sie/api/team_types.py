@@ -114,10 +114,10 @@ class Disagreement:
     def all_of(cls, case: Dossier) -> list[Self]:
         return [
             cls(
-                question=SocraticQuestion(loaded=case, listed=it.question),
+                question=SocraticQuestion.of(case, it.question),
                 kind=it.difference,
                 judgments=[Judgment.of(judgment) for judgment in it.judgments],
-                follow_up=SocraticQuestion(loaded=case, listed=next_)
+                follow_up=SocraticQuestion.of(case, next_)
                 if (next_ := case.follow_up_on(it))
                 else None,
             )

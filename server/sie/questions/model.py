@@ -2,8 +2,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Self
 from uuid import UUID
+
+from msgspec import Struct
 
 from sie.evidence.model import Finding, Hit, Kind, Snippet
 from sie.llm.embeddings import Vectors
@@ -101,15 +103,23 @@ class Question(Draft):
     """Those that its documents have now."""
 
 
-class Listed(NamedTuple):
-    """As much of a question as a list shows."""
+class Listed(Struct, frozen=True, array_like=True, gc=False):
+    """As much of a question as a list shows, ready to be shown. A page has hundreds."""
 
-    id: UUID
-    decision_id: UUID
+    id: str
+    decision_id: str
     category: Category
-    text: str
-    required: bool
+    question_text: str
+    required_response: bool
     domains: tuple[str, ...] = ()
+
+    @property
+    def question_id(self) -> str:
+        return self.id
+
+    @classmethod
+    def of(cls, it: Question) -> Self:
+        return cls(str(it.id), str(it.decision_id), it.category, it.text, it.required, it.domains)
 
 
 @dataclass(frozen=True, slots=True)

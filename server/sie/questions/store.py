@@ -36,7 +36,7 @@ pattern, required, addressed_to, created_at, {_DOMAINS}
 _CURRENT = """
 SELECT {columns} FROM socratic_questions q
 WHERE decision_id = ANY($1) AND retired_at IS NULL {condition}
-ORDER BY decision_id, position, created_at DESC
+ORDER BY q.decision_id, position, created_at DESC
 """
 
 # Given EXISTS or IN, the planner may read every answer in place of one for each follow-up.
@@ -93,7 +93,7 @@ async def listed(
     tx: Transaction, decision_ids: Sequence[UUID], *, with_domains: bool
 ) -> list[Listed]:
     """The required ones, and follow-ups that have ever had an answer."""
-    columns = "id, decision_id, category, question_text, required"
+    columns = "id::text, decision_id::text, category, question_text, required"
     columns += f", {_DOMAINS}" if with_domains else ""
     sql = _CURRENT.format(columns=columns, condition=_REQUIRED_OR_TAKEN_UP)
     return load(list[Listed], list(map(tuple, await tx.connection.fetch(sql, decision_ids))))

@@ -7,7 +7,7 @@ from sie.decisions import store as decisions
 from sie.decisions.model import WHOLE, Decision, DecisionFilter, DecisionStatus, Parts
 from sie.errors import BadInputError, ConflictError
 from sie.notifications.model import Kind
-from sie.questions.model import Listed, Question
+from sie.questions.model import Listed
 from sie.services import dossier, listing, opening
 from sie.services.dossier import Dossier
 from sie.services.engine import Service
@@ -34,7 +34,7 @@ class DecisionService(Service):
             scope = policy.decision_scope(self.user)
             return await decisions.page(tx, scope, wanted.checked(), request, parts=parts)
 
-    async def questions(self, wanted: Sequence[Decision]) -> list[Sequence[Listed | Question]]:
+    async def questions(self, wanted: Sequence[Decision]) -> list[list[Listed]]:
         async with self.reading() as tx:
             return await listing.questions_of(tx, self.user, [it.id for it in wanted])
 
