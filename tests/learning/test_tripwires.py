@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.support.client import DELETE, SUPERSEDE
@@ -137,6 +139,17 @@ async def test_a_missing_model_delays_only_its_own_alerts(
     assert len(await alerts(tenant)) == 2
 
 
+async def test_a_model_whose_worker_dies_delays_only_its_own_alerts(
+    tenant, admin, approved, configure, monkeypatch, tmp_path
+):
+    os.mkfifo(tmp_path / "config.json")  # Reading it hangs, until the worker's alarm ends it.
+    monkeypatch.setattr("sie.services.news._DOWNLOAD_SECONDS", 1)
+    configure(contradiction_model=str(tmp_path))
+    await admin.upload("notice.md", NEWS)
+    assert len(await eventually(lambda: admin.query(OPEN))) == 1
+    await tenant.settled()
+
+
 async def test_old_agreeing_and_other_tenants_documents_raise_nothing(
     tenant, other_tenant, approved
 ):
@@ -147,10 +160,13 @@ async def test_old_agreeing_and_other_tenants_documents_raise_nothing(
     assert await alerts(tenant) == []
 
 
-async def test_an_edit_is_news_though_the_document_keeps_its_old_date(tenant, admin):
+@pytest.mark.parametrize("came_first", [True, False])
+async def test_an_edit_is_news_though_the_document_keeps_its_old_date(tenant, admin, came_first):
     memo = "# Supplier memo\n\nDate: 4 March 2019\n\nQuillmoor delivers coating in 12 weeks."
-    await admin.upload("memo.md", memo, key="memo")
+    if came_first:
+        await admin.upload("memo.md", memo, key="memo")
     await approve_assuming(admin, ASSUMED)
+    await admin.upload("memo.md", memo, key="memo")
     await admin.upload("memo.md", f"{memo}\n\nIt rained.", key="memo")
     assert await alerts(tenant) == []
     await admin.upload("memo.md", memo.replace("12", "14"), key="memo")

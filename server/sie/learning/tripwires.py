@@ -23,11 +23,14 @@ FROM decisions d, LATERAL (
     SELECT * FROM current_judgments WHERE decision_id = d.id AND deleted_at IS NULL
       AND NOT needs_more_data) j
 JOIN socratic_questions q ON q.id = j.question_id, LATERAL (
+    SELECT coalesce($2::date < coalesce(d.as_of, d.created_at::date - 30), false) AS is_old
+) age, LATERAL (
     SELECT coalesce(max(version), 0) AS known_version FROM document_versions
-    WHERE document_id = $3 AND version < $4 AND loaded_at < greatest(d.approved_at, (
-        SELECT max(raised_at) FROM tripwires WHERE decision_id = d.id AND judgment_id = j.id))) v
+    WHERE document_id = $3 AND version < $4 AND (is_old AND version = 1 OR loaded_at < greatest(
+        d.approved_at,
+        (SELECT max(raised_at) FROM tripwires WHERE decision_id = d.id AND judgment_id = j.id)))) v
 WHERE d.status = 'approved' AND q.category = 'assumptions' AND d.approved_at < $1
-  AND ($2::date IS NULL OR $2 >= coalesce(d.as_of, d.created_at::date - 30) OR known_version > 0)
+  AND (NOT is_old OR known_version > 0)
   AND NOT EXISTS (SELECT FROM purges WHERE decision_id = d.id)
   AND NOT EXISTS (
       SELECT FROM tripwires t WHERE t.decision_id = d.id AND judgment_id = j.id
@@ -64,7 +67,7 @@ class Watched:
     answer: str
     year: int
     known_version: int
-    """Of the document, as it stood at approval or at the last alert. 0 if it had none."""
+    """Of the document at approval or the last alert. Else 0, or 1 if its date makes it no news."""
     is_reaffirmed: bool
 
 
@@ -106,7 +109,7 @@ class Tripwire(Alarm):
 async def watched(tx: Transaction, it: Document) -> list[Watched]:
     """Those to which a document is news: approved before it came, and opened by about its date.
 
-    An edit to one that they knew is news too, since people seldom change its date.
+    An edit to an older one is news too, since people seldom change its date.
     """
     return await tx.all(Watched, _WATCHED, it.updated_at, it.date, it.id, it.version)
 

@@ -8,7 +8,7 @@ import structlog
 
 from sie.documents import store as documents
 from sie.documents.model import Document
-from sie.errors import UnavailableError
+from sie.errors import BadInputError, UnavailableError
 from sie.evidence import retrieval
 from sie.learning import suspicions, tripwires
 from sie.learning.claims import Claim
@@ -86,8 +86,13 @@ async def _verdicts(engine: Engine, referee: Referee, doubts: Sequence[Suspicion
         pairs = sorted(set(wanted) - verdicts.keys())
         for start in range(0, len(pairs), _PAIRS_AT_ONCE):
             some = pairs[start : start + _PAIRS_AT_ONCE]
-            async with engine.weighing:
-                odds = await in_worker(_DOWNLOAD_SECONDS, referee.log_odds, some)
+            try:
+                async with engine.weighing:
+                    odds = await in_worker(_DOWNLOAD_SECONDS, referee.log_odds, some)
+            except BadInputError:
+                raise UnavailableError(
+                    "The contradiction model's worker died or hung. Check that it has the memory."
+                ) from None
             verdicts.update(zip(some, odds, strict=True))
 
     await weigh(it.first_pair for it in doubts)
