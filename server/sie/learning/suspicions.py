@@ -56,9 +56,9 @@ class Suspicion:
         return self.objection.line.quote, self.claim.statement
 
     def further_pairs(self, verdicts: Verdicts) -> tuple[Pair, Pair] | tuple[()]:
-        """Most lines are dropped on the first pair, and cost no more."""
+        """Those known to be needed. Most lines are dropped on the first pair, and cost no more."""
         quote, statement = self.first_pair
-        if not self.is_ruled and verdicts[self.first_pair] <= 0:
+        if not self.is_ruled and verdicts.get(self.first_pair, 0) <= 0:
             return ()
         return (statement, quote), (_NO_NEWS.format(title=self.claim.title), statement)
 

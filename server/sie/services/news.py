@@ -95,6 +95,7 @@ async def _verdicts(engine: Engine, referee: Referee, doubts: Sequence[Suspicion
                 ) from None
             verdicts.update(zip(some, odds, strict=True))
 
-    await weigh(it.first_pair for it in doubts)
+    # Each call reads all the model's weights, so the first takes whatever it can.
+    await weigh(pair for it in doubts for pair in (it.first_pair, *it.further_pairs(verdicts)))
     await weigh(pair for it in doubts for pair in it.further_pairs(verdicts))
     return verdicts
