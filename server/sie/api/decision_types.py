@@ -275,8 +275,8 @@ class Decision:
         )
 
 
-# A new field is given everything, until it is named here.
 _BEYOND_A_LIST = resolved_fields(SocraticQuestion)
+# A new field is given everything, until it is named here.
 _OF_THE_TEAM = resolved_fields(Decision) - {"complexity", "questions"}
 _OF_THE_INQUIRY = _OF_THE_TEAM - {
     "collaborators",

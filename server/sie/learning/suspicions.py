@@ -91,7 +91,12 @@ class Suspicion:
 
 
 def about(
-    claim: Claim, passages: Sequence[Passage], rarity: Mapping[str, float], embedder: Embedder
+    claim: Claim,
+    passages: Sequence[Passage],
+    rarity: Mapping[str, float],
+    embedder: Embedder,
+    *,
+    rules_only: bool = False,
 ) -> list[Suspicion]:
     """What the rules found comes first."""
 
@@ -101,7 +106,7 @@ def about(
 
     ruled = objections(claim, passages, rarity, embedder, _CLASHES)
     found = [suspect(it, True) for it in ruled[:_PER_DOCUMENT]]
-    if not claim.is_deadline:
+    if not (rules_only or claim.is_deadline):
         news = _news(claim, passages, rarity, embedder)
         unruled = {it.line.quote: it for it in news if all(it.line != own.line for own in ruled)}
         closest = heapq.nlargest(_PER_DOCUMENT, unruled.values(), lambda it: it.conflict.strength)

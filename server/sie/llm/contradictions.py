@@ -31,7 +31,7 @@ class Referee:
     def log_odds(self, pairs: Sequence[Pair]) -> list[float]:
         """That the first of each pair makes the second false. About half a second a pair."""
         try:
-            return [it["contradiction"] for it in _classifier(self).log_odds(pairs)]
+            return _classifier(self).log_odds(pairs, "contradiction")
         except Exception as fault:  # The hub, its HTTP client and two file readers share no type.
             raise UnavailableError(
                 f"Cannot use the contradiction model {self.model} ({type(fault).__name__}). It is "

@@ -26,17 +26,12 @@ class Classifier:
         self._weights = safe_open(weights, "numpy")
         self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
 
-    def log_odds(self, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
-        """Of each label against all the others, for each pair of texts."""
+    def log_odds(self, pairs: Sequence[tuple[str, str]], label: str) -> list[float]:
+        """Of that label against all the others, for each pair of texts."""
         encode = partial(self._tokenizer.encode, encode_special_tokens=True, padding=None)
         logits = self._logits([encode(pair, truncation=_TRUNCATION).ids for pair in pairs])
-        return [
-            {
-                label: float(it[at] - np.logaddexp.reduce(np.delete(it, at)))
-                for label, at in self._config["label2id"].items()
-            }
-            for it in logits
-        ]
+        at = self._config["label2id"][label]
+        return [float(it[at] - np.logaddexp.reduce(np.delete(it, at))) for it in logits]
 
     def _logits(self, texts: Sequence[Sequence[int]]) -> Vectors:
         """The texts lie end to end in one matrix, with a row for each token."""

@@ -46,8 +46,11 @@ async def check_document(engine: Engine, tenant_id: UUID, document_id: UUID) -> 
         said = await engine.compute(lambda: [it.wider_terms for it in claims.values()])
         rarity = await retrieval.rarity(tx, set().union(*said))
 
+    referee = Referee.of(engine.settings)
+
     def read(it: Watched) -> list[Suspicion]:
-        return suspicions.about(claims[it], passages[it.known_version], rarity, engine.embedder)
+        news = passages[it.known_version]
+        return suspicions.about(claims[it], news, rarity, engine.embedder, rules_only=not referee)
 
     async def alert(choose: Callable[[Watched, list[Suspicion]], Suspicion | None]) -> None:
         for assumption, doubts in suspected.items():
@@ -55,8 +58,8 @@ async def check_document(engine: Engine, tenant_id: UUID, document_id: UUID) -> 
                 await watching.alert(engine, tenant_id, assumption, it.objection, document.domain)
 
     suspected = await engine.compute(lambda: {it: found for it in watched if (found := read(it))})
-    if (referee := Referee.of(engine.settings)) is None:
-        await alert(lambda _, doubts: next((it for it in doubts if it.is_ruled), None))
+    if referee is None:
+        await alert(lambda _, doubts: doubts[0])
         return
     try:
         verdicts = await _verdicts(engine, referee, [*chain(*suspected.values())])
