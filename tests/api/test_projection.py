@@ -67,6 +67,13 @@ class Quiet(strawberry.Schema):
 SCHEMAS = [Quiet(Query, execution_context_class=it) for it in (Stock, ProjectingExecutor)]
 LEAVES = ["id", "text", "number", "colour", "day", "extra", "words", "shout", "__typename"]
 BRANCHES = ["child", "children", "gaps", "first", "once", "later"]
+LEAF = Node(
+    **dict.fromkeys(["day", "extra", "words", "child", "children", "gaps"]),
+    id=1,
+    text="a",
+    count=2,
+    colour=Colour.RED,
+)
 WRONG = st.sampled_from([None, "text", 2**40, 1.5, [None], {}])
 
 
@@ -103,28 +110,31 @@ def selections(depth):
 
 
 @pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(nodes(2), selections(3), st.booleans())
-async def test_it_equals_the_stock_executor(node, selection, flag):
+async def test_it_equals_the_stock_executor(node, selection, first_flag):
     query = f"query ($flag: Boolean!) {{ node @include(if: $flag) {{ id }} node {selection} }}"
-    stock, projected = [
-        await it.execute(query, {"flag": flag}, None, Query(node=node)) for it in SCHEMAS
-    ]
-    await asyncio.sleep(0)
-    assert repr(projected.data) == repr(stock.data)
-    assert [it.formatted for it in projected.errors or ()] == [
-        it.formatted for it in stock.errors or ()
-    ]
+    # Each run meets the steps that were planned for those before it.
+    for flag in (first_flag, not first_flag, first_flag):
+        stock, projected = [
+            await it.execute(query, {"flag": flag}, None, Query(node=node)) for it in SCHEMAS
+        ]
+        await asyncio.sleep(0)
+        assert repr(projected.data) == repr(stock.data)
+        assert [it.formatted for it in projected.errors or ()] == [
+            it.formatted for it in stock.errors or ()
+        ]
+
+
+async def test_operations_of_one_document_keep_their_own_selections():
+    query = """query A { node { ...shared text } } query B { node { number ...shared } }
+               fragment shared on Node { id }"""
+    for name, wanted in [("A", {"id": "1", "text": "a"}), ("B", {"number": 2, "id": "1"})] * 2:
+        result = await SCHEMAS[1].execute(query, None, None, Query(node=LEAF), name)
+        assert result.data == {"node": wanted}
 
 
 async def test_plain_fields_never_reach_the_stock_executor(monkeypatch):
     monkeypatch.setattr(Stock, "execute_field", None)
-    node = Node(
-        **dict.fromkeys(["day", "extra", "words", "child", "children", "gaps"]),
-        id=1,
-        text="a",
-        count=2,
-        colour=Colour.RED,
-    )
-    result = await SCHEMAS[1].execute("{ node { id colour shout } }", root_value=Query(node=node))
+    result = await SCHEMAS[1].execute("{ node { id colour shout } }", root_value=Query(node=LEAF))
     assert result.data == {"node": {"id": "1", "colour": "RED", "shout": "A"}}

@@ -6,7 +6,7 @@ import pytest
 from graphql import get_introspection_query
 from structlog.testing import capture_logs
 
-from sie.api import limits
+from sie.api import limits, parsing
 from sie.services import preparation, tenants
 from sie.services.decisions import DecisionService
 from tests.support.client import CAPTURE, CREATE_USER, GENERATE, RELABEL, Error, answer_to
@@ -88,6 +88,7 @@ async def test_a_bad_request_gets_a_short_coded_error(admin, content, code, word
     assert (response.status_code < 500, error.code) == (True, code), error
     assert words in error.message
     assert len(error.message) < 1100
+    assert (await admin.post("/graphql", JSON, content=content)).text == response.text
 
 
 async def test_nul_is_refused_in_every_text_argument(admin):
@@ -182,7 +183,7 @@ async def test_health_needs_no_token(server):
 
 @pytest.mark.parametrize(
     ("owner", "name"),
-    [(DecisionService, "page"), (tenants, "authenticate"), (limits, "_selected_names")],
+    [(DecisionService, "page"), (tenants, "authenticate"), (parsing, "_checked")],
 )
 async def test_an_unexpected_error_is_masked_and_logged_without_its_text(
     admin, monkeypatch, owner, name

@@ -287,5 +287,5 @@ _OF_THE_INQUIRY = _OF_THE_TEAM - {
 }
 
 
-def _needs_inquiry(fields: set[str]) -> bool:
+def _needs_inquiry(fields: frozenset[str]) -> bool:
     return bool(fields & _OF_THE_INQUIRY or ("questions" in fields and fields & _BEYOND_A_LIST))

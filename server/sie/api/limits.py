@@ -1,20 +1,7 @@
 """Bounds on a request, set well above real use."""
 
-from collections import Counter
-from collections.abc import Iterator
-
-from graphql import DocumentNode, ExecutableDefinitionNode, FieldNode, FragmentSpreadNode
 from starlette.requests import Request
 from starlette.types import Message
-from strawberry.extensions import (
-    AddValidationRules,
-    MaxAliasesLimiter,
-    MaxTokensLimiter,
-    ParserCache,
-    QueryDepthLimiter,
-    SchemaExtension,
-    ValidationCache,
-)
 
 from sie.errors import LimitExceededError
 
@@ -28,48 +15,7 @@ MAX_FIELDS = 600
 MAX_REPEATS = 100
 MAX_NAME_CHARS = 100
 MAX_JSON_VALUES = 10_000
-
-
-class _FieldLimiter(SchemaExtension):
-    """Runs before validation, which compares namesakes pair by pair and would stall the server."""
-
-    def on_validate(self) -> Iterator[None]:
-        assert self.execution_context.graphql_document
-        names = Counter(_selected_names(self.execution_context.graphql_document))
-        if names.total() > MAX_FIELDS:
-            raise LimitExceededError(f"The query selects more than {MAX_FIELDS} fields.")
-        for name, count in names.items():
-            if len(name) > MAX_NAME_CHARS:
-                raise LimitExceededError(f"A name is longer than {MAX_NAME_CHARS} characters.")
-            if count > MAX_REPEATS:
-                raise LimitExceededError(f"The query has {name} more than {MAX_REPEATS} times.")
-        yield
-
-
-def _selected_names(document: DocumentNode) -> Iterator[str]:
-    sets = [
-        it.selection_set for it in document.definitions if isinstance(it, ExecutableDefinitionNode)
-    ]
-    while sets:
-        for selection in sets.pop().selections:
-            if isinstance(selection, FieldNode | FragmentSpreadNode):
-                yield selection.name.value
-            if inner := getattr(selection, "selection_set", None):
-                sets.append(inner)
-
-
-# Built once: rules made for each request would never match in the validation cache.
-_RULES = [
-    *QueryDepthLimiter(MAX_DEPTH).validation_rules,
-    *MaxAliasesLimiter(MAX_ALIASES).validation_rules,
-]
-EXTENSIONS = (
-    lambda: MaxTokensLimiter(MAX_TOKENS),
-    lambda: AddValidationRules(_RULES),
-    ParserCache,
-    _FieldLimiter,
-    ValidationCache,
-)
+QUERIES_REMEMBERED = 128
 
 
 def check_value_count(parsed: object) -> None:

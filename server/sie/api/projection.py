@@ -7,7 +7,7 @@ field again, so errors and nulls are always its own.
 A step takes a whole column: one field of all the objects at its depth. That spares most calls.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cache, lru_cache, partial
 from itertools import accumulate, chain, pairwise
 from operator import attrgetter
@@ -29,14 +29,19 @@ from graphql.execution.collect_fields import FieldDetailsList
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 
+from sie.api.limits import QUERIES_REMEMBERED
+
 _Step = Callable[[list[Any]], list[Any]]
+_PLACE = attrgetter("node.loc.start")
 
 
 class ProjectingExecutor(StrawberryGraphQLCoreExecutionContext):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        # Each entry holds its selection, so that no other can be given the same id.
-        self._steps: dict[tuple[str, int, int], tuple[_Step | None, FieldDetailsList]] = {}
+        # Only @skip and @include make one selection differ from another of the same text.
+        flags = tuple(it for it in self.variable_values.coerced.items() if type(it[1]) is bool)
+        assert self.operation.loc
+        self._steps = _steps_of(self.operation.loc.source.body, flags)
 
     def execute_field(self, parent: Any, source: Any, selection: Any, *rest: Any) -> Any:
         if step := self._planned(self._field, parent, selection):
@@ -59,10 +64,10 @@ class ProjectingExecutor(StrawberryGraphQLCoreExecutionContext):
     def _planned(
         self, plan: Callable[..., _Step | None], kind: object, selection: FieldDetailsList
     ) -> _Step | None:
-        key = (plan.__name__, id(kind), id(selection))
-        if (known := self._steps.get(key)) is None:
-            known = self._steps[key] = (plan(kind, selection), selection)
-        return known[0]
+        key = (plan.__name__, kind, *map(_PLACE, selection))
+        if key not in self._steps:
+            self._steps[key] = plan(kind, selection)
+        return self._steps[key]
 
     def _field(self, parent: GraphQLObjectType, selection: FieldDetailsList) -> _Step | None:
         name = selection[0].node.name.value
@@ -91,6 +96,12 @@ class ProjectingExecutor(StrawberryGraphQLCoreExecutionContext):
         selected = self.collect_subfields(kind, selection).grouped_field_set
         steps = [step for inner in selected.values() if (step := self._field(kind, inner))]
         return partial(_objects, list(selected), steps) if len(steps) == len(selected) else None
+
+
+@lru_cache(QUERIES_REMEMBERED)
+def _steps_of(query: str, flags: Hashable) -> dict[Hashable, _Step | None]:
+    """Shared by all who send this query. A step holds nothing of a caller or a reply."""
+    return {}
 
 
 @cache

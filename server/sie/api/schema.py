@@ -21,7 +21,6 @@ from sie.api import (
     hindsight,
     judgments,
     labels,
-    limits,
     observing,
     people,
     questions,
@@ -33,6 +32,7 @@ from sie.api import (
     wording,
 )
 from sie.api.errors import make_public
+from sie.api.parsing import CheckedQuery
 from sie.api.projection import ProjectingExecutor
 
 _STAGES = (
@@ -67,7 +67,7 @@ schema = Schema(
     query=_root("Query", "The caller's tenant and user always come from the credential."),
     mutation=_root("Mutation", "Each one writes to the audit trail in the same transaction."),
     subscription=_root("Subscription", "Over graphql-transport-ws, at /graphql."),
-    extensions=(*limits.EXTENSIONS, *observing.EXTENSIONS),
+    extensions=(CheckedQuery, *observing.EXTENSIONS),
     # orjson writes the same text, several times as fast as `isoformat`.
     scalar_overrides={datetime: replace(DateTimeDefinition, serialize=lambda it: it)},
     execution_context_class=ProjectingExecutor,
