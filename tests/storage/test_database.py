@@ -1,3 +1,4 @@
+import asyncio
 import socket
 from datetime import UTC, datetime
 from types import SimpleNamespace
@@ -9,9 +10,10 @@ from pgqueuer.errors import RetryRequested
 
 from sie.errors import UnavailableError
 from sie.storage import jobs, schema
-from sie.storage.database import Database
+from sie.storage.database import POOL_SIZE, Database
 from sie.storage.traffic import Traffic
 from tests.support.operations import Estate
+from tests.support.server import eventually
 
 SPECIFIED = {
     "socratic_questions": "id decision_id question_text category context_snippets generated_by "
@@ -85,11 +87,27 @@ async def test_the_record_cannot_be_changed_even_by_the_owner(owner_sql, app_sql
         await owner_sql.execute(change.format(table))
 
 
-async def test_a_reused_connection_has_left_its_tenant(database, tenant):
-    async with database.reading(tenant.id) as tx:
-        assert await tx.connection.fetchval("SELECT count(*) FROM users") == 1
+@pytest.mark.parametrize("kind", ["reading", "writing"])
+async def test_a_reused_connection_has_left_its_tenant(database, tenant, kind):
+    seen = "SELECT pg_backend_pid(), count(*) FROM users"
+    async with getattr(database, kind)(tenant.id) as tx:
+        pid, count = await tx.connection.fetchrow(seen)
+    await eventually(lambda: not database._endings)
     async with database.without_tenant() as connection:
-        assert await connection.fetchval("SELECT count(*) FROM users") == 0
+        assert (count, *await connection.fetchrow(seen)) == (1, pid, 0)
+
+
+@pytest.mark.parametrize("is_lost", [False, True], ids=["kept", "connection lost"])
+async def test_a_finished_read_gives_its_connection_back(database, tenant, owner_sql, is_lost):
+    endings = set()
+    for _ in range(2 * POOL_SIZE):
+        async with asyncio.timeout(30), database.reading(tenant.id) as tx:
+            assert await tx.connection.fetchval("SELECT count(*) FROM users") == 1
+            if is_lost:
+                pid = tx.connection.get_server_pid()
+                await owner_sql.execute("SELECT pg_terminate_backend($1)", pid)
+        endings |= database._endings
+    assert await asyncio.gather(*endings) == [None] * 2 * POOL_SIZE
 
 
 @pytest.mark.parametrize("kind", ["reading", "writing", "examining"])

@@ -2,7 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    contextmanager,
+    suppress,
+)
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 from uuid import UUID
@@ -77,6 +83,7 @@ class Database:
     def __init__(self, pool: asyncpg.Pool) -> None:
         self._pool = pool
         self.convoys = Convoys()
+        self._endings: set[asyncio.Task[None]] = set()
         # The pool lets newcomers overtake waiters, which doubles tail latency. This is fair.
         self._turns = asyncio.Semaphore(POOL_SIZE)
 
@@ -100,8 +107,14 @@ class Database:
             finally:
                 database.convoys.cancel()
 
-    def reading(self, tenant_id: UUID) -> AbstractAsyncContextManager[Transaction]:
-        return self._transaction(tenant_id, "ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    @asynccontextmanager
+    async def reading(self, tenant_id: UUID) -> AsyncIterator[Transaction]:
+        """Its commit changes nothing, so the caller goes on without waiting for it."""
+        async with AsyncExitStack() as held:
+            mode = "ISOLATION LEVEL REPEATABLE READ READ ONLY"
+            yield await held.enter_async_context(self._transaction(tenant_id, mode))
+            self._endings.add(ending := asyncio.create_task(_end(held.pop_all())))
+            ending.add_done_callback(self._endings.discard)
 
     def writing(self, tenant_id: UUID) -> AbstractAsyncContextManager[Transaction]:
         return self._transaction(tenant_id, "ISOLATION LEVEL READ COMMITTED")
@@ -152,6 +165,11 @@ class Database:
                     await connection.execute("ROLLBACK")
                 raise
             await connection.execute("COMMIT")
+
+
+async def _end(read: AsyncExitStack) -> None:
+    with suppress(UnavailableError):  # What was read before the connection was lost stands.
+        await read.aclose()
 
 
 async def close(connection: asyncpg.Connection) -> None:
