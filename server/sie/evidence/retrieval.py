@@ -8,7 +8,6 @@ from uuid import UUID
 
 import asyncpg
 import numpy as np
-from anyio import to_thread
 
 from sie.access.model import DomainScope
 from sie.evidence import lexical, store
@@ -16,8 +15,9 @@ from sie.evidence.bearing import bearings
 from sie.evidence.model import Evidence, Finding, Hit, Lane, Query, Snippet, Source
 from sie.evidence.ranking import Candidate, Pool, Ranked
 from sie.llm.embeddings import unit
-from sie.storage.codec import load
+from sie.storage.codec import load, parse
 from sie.storage.database import Transaction
+from sie.threads import in_turn
 
 _CANDIDATES_PER_SEARCH = 100
 _FEWEST_PASSAGES = 50
@@ -42,7 +42,7 @@ async def retrieve(
     if not found:
         return Evidence(query, (), {})
     rows = await shelf.candidates(found)
-    first, seeds = await to_thread.run_sync(_seeds, query, rows, own, theme)
+    first, seeds = await in_turn(_seeds, query, rows, own, theme)
 
     linked = await shelf.frequencies(lexical.shared_concepts(seeds))
     related = linked.related(seeds)
@@ -54,7 +54,7 @@ async def retrieve(
         topicality = pool.topicality(own, related) + pool.favour(suggested)
         return pool.ranked(topicality, max(limit, _PASSAGES_WEIGHED))
 
-    ranked = await to_thread.run_sync(rank)
+    ranked = await in_turn(rank)
     contents = await shelf.contents(each.passage_id for each in ranked)
 
     def weigh() -> Evidence:
@@ -62,7 +62,7 @@ async def retrieve(
         evidence = Evidence(query, hits, _sum(own, theme, related))
         return replace(evidence, hits=_by_findings(evidence, [it.score for it in ranked])[:limit])
 
-    return await to_thread.run_sync(weigh)
+    return await in_turn(weigh)
 
 
 async def by_words(
@@ -130,7 +130,7 @@ def _snippet(row: asyncpg.Record, lane: Lane, relevance: float) -> Snippet:
 def _hit(ranked: Ranked, row: asyncpg.Record, width: int) -> Hit:
     snippet = _snippet(row, ranked.lane, _share(ranked.score))
     vectors = np.frombuffer(row["finding_embeddings"], "<f2").reshape(-1, width)
-    findings = load(tuple[Finding, ...], row["findings"])
+    findings = parse(tuple[Finding, ...], row["findings"])
     return Hit(
         snippet,
         ranked.similarity,

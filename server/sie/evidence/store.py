@@ -7,7 +7,6 @@ from datetime import date
 from uuid import UUID
 
 import asyncpg
-from anyio import to_thread
 from pgvector import HalfVector
 
 from sie.access.model import DomainScope
@@ -15,6 +14,7 @@ from sie.evidence import lexical
 from sie.evidence.model import IndexedPassage
 from sie.llm.embeddings import Vectors
 from sie.storage.database import Transaction
+from sie.threads import in_turn
 
 # Up to this many passages an exact search takes a few milliseconds, and always gives one answer.
 EXACT_SEARCH_LIMIT = 10_000
@@ -83,8 +83,8 @@ WHERE p.id = ANY($1)
 """
 
 _CONTENTS = """
-SELECT p.id AS passage_id, p.start, p.page, p.section, p.text, p.findings, p.finding_embeddings,
-    d.id, d.version, d.path, d.title, d.document_type, d.date, d.severity
+SELECT p.id AS passage_id, p.start, p.page, p.section, p.text, p.findings::text,
+    p.finding_embeddings, d.id, d.version, d.path, d.title, d.document_type, d.date, d.severity
 FROM passages p JOIN documents d ON d.id = p.document_id
 """
 
@@ -135,7 +135,7 @@ class Shelf:
             return found
         sql = "SELECT id, terms FROM passages WHERE id = ANY($1) ORDER BY id"
         rows = await self.tx.connection.fetch(sql, found)
-        best = await to_thread.run_sync(
+        best = await in_turn(
             heapq.nlargest, limit, rows, lambda it: lexical.Terms(it["terms"]).score(weights)
         )
         return {row["id"] for row in best}

@@ -27,6 +27,7 @@ from sie.services import opening
 from sie.services.engine import Service
 from sie.storage.codec import dump
 from sie.storage.pages import page_size
+from sie.threads import in_turn
 
 DRAFT_LIFETIME = timedelta(hours=24)
 
@@ -72,7 +73,7 @@ class DraftingService(Service):
         compute, embedder = self.engine.compute, self.engine.embedder
         # The two texts are embedded side by side, and the query then finds both cached.
         await asyncio.gather(*(compute(embedder.one, it) for it in (brief.text, brief.headline)))
-        return await compute(query.build, brief, embedder)
+        return await in_turn(query.build, brief, embedder)
 
     async def _ask_cognee(self, brief: Brief) -> list[Chunk]:
         cognee = self.engine.cognee
@@ -102,7 +103,7 @@ class DraftingService(Service):
             nonlocal is_computed
             is_computed = True
             proposed, run = await self._proposed(chat, brief, evidence, deadline)
-            chosen = await self.engine.compute(
+            chosen = await in_turn(
                 pipeline.generate, brief, evidence, own, self.engine.embedder, proposed, learned
             )
             return Drafted(context_hash, chosen, run and replace(run, rejections=chosen.rejections))
@@ -118,8 +119,8 @@ class DraftingService(Service):
     ) -> tuple[list[Candidate], Run | None]:
         if chat is None:
             return [], None
-        found = await self.engine.compute(facts.gather, brief, evidence)
-        briefing = await self.engine.compute(prompting.briefing, brief, found)
+        found = await in_turn(facts.gather, brief, evidence)
+        briefing = await in_turn(prompting.briefing, brief, found)
         reply = await chat.ask(briefing.prompt, deadline)
         return list(proposals.candidates(briefing, reply.items, brief)), reply.run
 

@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 from typing import Any, Self, TypeVar
 
-import orjson
 import structlog
 from redis.asyncio import Redis
 from redis.asyncio.retry import Retry
@@ -16,7 +15,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
 from sie.errors import UnavailableError
-from sie.storage.codec import dump, load
+from sie.storage.codec import dump, parse
 
 T = TypeVar("T")
 
@@ -53,7 +52,7 @@ class Cache:
     async def get(self, key: str, model: type[T]) -> T | None:
         if isinstance(value := await self._command("GET", key), bytes):
             with suppress(ValueError):  # Another release may have stored another shape.
-                return load(model, orjson.loads(value))
+                return parse(model, value)
         return None
 
     async def put(self, key: str, value: object, lifetime: timedelta) -> None:

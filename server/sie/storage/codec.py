@@ -13,5 +13,9 @@ def load(model: type[T], data: object) -> T:
     return msgspec.convert(data, model)
 
 
+def parse(model: type[T], json: str | bytes) -> T:
+    return msgspec.json.decode(json, type=model)
+
+
 def dump(value: object) -> bytes:
     return orjson.dumps(value, default=str)
