@@ -1,23 +1,18 @@
 from collections.abc import Sequence
-from datetime import date, datetime
+from functools import partial
 from typing import Annotated, Self
 
 import strawberry
-from strawberry import ID, argument, field
+from strawberry import argument
 
 from sie.api.context import Info
+from sie.api.decision_summary import Summary
 from sie.api.hindsight_types import Assumption, Outcome, ReasoningStep
-from sie.api.labels import Tag
 from sie.api.lookahead import may_select, resolved_fields
 from sie.api.question_types import SocraticQuestion
 from sie.api.rollout import LaterQuestion
 from sie.api.scenario_types import Approval, Gate, Scenario, Synthesis
-from sie.api.shared import (
-    public_id,
-    publish_enum,
-    resolver,
-    resolver_as,
-)
+from sie.api.shared import resolver, resolver_as
 from sie.api.team_types import (
     Collaborator,
     Comment,
@@ -26,8 +21,7 @@ from sie.api.team_types import (
     ResponderProgress,
     Stance,
 )
-from sie.decisions import complexity, model
-from sie.decisions.tags import Tag as TagRecord
+from sie.decisions import model
 from sie.errors import LimitExceededError
 from sie.judgments.stances import Moment
 from sie.learning import insights, outcomes
@@ -43,46 +37,12 @@ from sie.services.hindsight import HindsightService
 from sie.services.rollout import RolloutService
 from sie.services.scenarios import ScenarioService
 
-publish_enum(
-    model.DecisionStatus,
-    "DecisionStatus",
-    "How far a decision has come.",
-    INQUIRY="Its questions are being answered.",
-    EVALUATION="Its scenarios are being weighed.",
-    APPROVED="A scenario was chosen, and the record is closed.",
-    WITHDRAWN="It was dropped.",
-    SUPERSEDED="A later decision took its place.",
-)
-
-
-@strawberry.type(description="Whether a decision is routine or complex.")
-class Complexity:
-    is_routine: bool = field(description="In doubt, a decision is complex.")
-    reasons: list[str] = field(description="What in its wording shows this.")
-
 
 @strawberry.type(description="A choice that the organisation faces, and its record.")
-class Decision:
-    record: strawberry.Private[model.Decision]
-    loaded: strawberry.Private[dossier.Dossier | None]
-    listed: strawberry.Private[Sequence[Listed]]
+class Decision(Summary):
+    loaded: strawberry.Private[dossier.Dossier | None] = None
+    listed: strawberry.Private[Sequence[Listed]] = ()
     is_a_likeness: strawberry.Private[bool]
-    id: ID = field(description="The decision's ID.")
-    title: str = field(description="The decision, in a line.")
-    description: str = field(description="The situation, in the initiator's words.")
-    decision_type: str = field(description="As the initiator gave it; else general.")
-    scope: str = field(description="The product, site or team concerned.")
-    options: list[str] = field(description="The courses on the table.")
-    as_of: date | None = field(
-        description="The day on which its evidence is cut off, if one was set."
-    )
-    external_ref: str | None = field(description="The caller's own key.")
-    status: model.DecisionStatus = field(description="How far it has come.")
-    created_at: datetime = field(description="When it was opened.")
-    approved_at: datetime | None = field(description="When it was approved, if it was.")
-    superseded_by_id: ID | None = field(description="The decision that took its place.")
-    closing_reason: str | None = field(description="Why it was withdrawn or superseded.")
-    tags: list[TagRecord] = field(graphql_type=list[Tag], description="By name.")
 
     @resolver_as(list[SocraticQuestion])
     def questions(self) -> Sequence[SocraticQuestion | Listed]:
@@ -211,12 +171,6 @@ class Decision:
     async def _board(self, info: Info) -> Board | None:
         return await info.context.load(ScenarioService, ScenarioService.boards, self.case)
 
-    @resolver
-    def complexity(self) -> Complexity:
-        """Routine or complex, with reasons."""
-        found = complexity.detect(self.record.brief)
-        return Complexity(is_routine=found.is_routine, reasons=list(found.reasons))
-
     @classmethod
     async def of(cls, info: Info, it: model.Decision) -> Self:
         return (await cls.all_of(info, [it]))[0]
@@ -231,13 +185,14 @@ class Decision:
     ) -> list[Self]:
         """As much of their inquiries as the query may have a use for is read in one go."""
         decisions, fields = through or info.context.use(DecisionService), may_select(info)
+        make = partial(cls, is_a_likeness=is_a_likeness)
         if found and _needs_inquiry(fields):
             cases = await decisions.dossiers(found, with_snippets="contextSnippets" in fields)
-            return [cls._of(case.decision, is_a_likeness, case) for case in cases]
+            return [make(record=case.decision, loaded=case) for case in cases]
         if found and "questions" in fields:
             lists = zip(found, await decisions.questions(found), strict=True)
-            return [cls._of(it, is_a_likeness, listed=listed) for it, listed in lists]
-        return [cls._of(it, is_a_likeness) for it in found]
+            return [make(record=it, listed=listed) for it, listed in lists]
+        return [make(record=it) for it in found]
 
     @staticmethod
     def parts_needed(info: Info) -> model.Parts:
@@ -245,39 +200,10 @@ class Decision:
         needs_team = bool(fields & _OF_THE_TEAM) or _needs_inquiry(fields)
         return model.Parts(needs_team, tags="tags" in fields)
 
-    @classmethod
-    def _of(
-        cls,
-        it: model.Decision,
-        is_a_likeness: bool,
-        case: dossier.Dossier | None = None,
-        listed: Sequence[Listed] = (),
-    ) -> Self:
-        return cls(
-            loaded=case,
-            listed=listed,
-            is_a_likeness=is_a_likeness,
-            record=it,
-            id=public_id(it.id),
-            title=it.brief.title,
-            description=it.brief.description,
-            decision_type=it.brief.decision_type,
-            scope=it.brief.scope,
-            options=list(it.brief.options),
-            as_of=it.brief.as_of,
-            external_ref=it.external_ref,
-            status=it.status,
-            created_at=it.created_at,
-            approved_at=it.approved_at,
-            superseded_by_id=public_id(it.superseded_by) if it.superseded_by else None,
-            closing_reason=it.closing_reason,
-            tags=list(it.tags),
-        )
-
 
 _BEYOND_A_LIST = resolved_fields(SocraticQuestion)
 # A new field is given everything, until it is named here.
-_OF_THE_TEAM = resolved_fields(Decision) - {"complexity", "questions"}
+_OF_THE_TEAM = resolved_fields(Decision) - resolved_fields(Summary) - {"questions"}
 _OF_THE_INQUIRY = _OF_THE_TEAM - {
     "collaborators",
     "comments",
