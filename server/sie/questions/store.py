@@ -46,6 +46,13 @@ AND (required OR (
     WHERE decision_id = q.decision_id AND question_id = q.id LIMIT 1))
 """
 
+# Hundreds of rows cost the driver more than one row of arrays.
+_BY_COLUMN = """
+SELECT array_agg(id::text), array_agg(decision_id::text), array_agg(category),
+    array_agg(question_text), array_agg(required) {domains}
+FROM ({rows}) sorted HAVING count(*) > 0
+"""
+
 _LOCKING = f"""
 SELECT {_COLUMNS}, context_snippets, try_lock_stream(decision_id) AS is_locked
 FROM socratic_questions q WHERE id = ANY($1) AND retired_at IS NULL
@@ -93,10 +100,14 @@ async def listed(
     tx: Transaction, decision_ids: Sequence[UUID], *, with_domains: bool
 ) -> list[Listed]:
     """The required ones, and follow-ups that have ever had an answer."""
-    columns = "id::text, decision_id::text, category, question_text, required"
-    columns += f", {_DOMAINS}" if with_domains else ""
-    sql = _CURRENT.format(columns=columns, condition=_REQUIRED_OR_TAKEN_UP)
-    return load(list[Listed], list(map(tuple, await tx.connection.fetch(sql, decision_ids))))
+    columns = "id, decision_id, category, question_text, required" + f", {_DOMAINS}" * with_domains
+    rows = _CURRENT.format(columns=columns, condition=_REQUIRED_OR_TAKEN_UP)
+    sql = _BY_COLUMN.format(rows=rows, domains=", jsonb_agg(domains)" * with_domains)
+    if (row := await tx.connection.fetchrow(sql, decision_ids)) is None:
+        return []
+    ids, owners, categories, texts, required, *if_asked = row
+    domains = (map(tuple, it) for it in if_asked)
+    return [*map(Listed, ids, owners, load(list[Category], categories), texts, required, *domains)]
 
 
 async def get_and_try_lock(
