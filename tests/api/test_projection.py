@@ -8,6 +8,8 @@ import pytest
 import strawberry
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import to_builtins
+from msgspec.json import encode
 from strawberry.scalars import JSON
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext as Stock
 
@@ -99,7 +101,7 @@ def nodes(depth):
 
 
 def selections(depth):
-    fields = st.sampled_from([*LEAVES, "times(by: 3)", "other: text"])
+    fields = st.sampled_from([*LEAVES, "times(by: 3)", "other: text", "class: id", "_1: colour"])
     if depth:
         inner = selections(depth - 1)
         fields |= st.builds("{} {}".format, st.sampled_from(BRANCHES), inner)
@@ -120,7 +122,7 @@ async def test_it_equals_the_stock_executor(node, selection, first_flag):
             await it.execute(query, {"flag": flag}, None, Query(node=node)) for it in SCHEMAS
         ]
         await asyncio.sleep(0)
-        assert repr(projected.data) == repr(stock.data)
+        assert encode(projected.data) == encode(stock.data)
         assert [it.formatted for it in projected.errors or ()] == [
             it.formatted for it in stock.errors or ()
         ]
@@ -131,10 +133,10 @@ async def test_operations_of_one_document_keep_their_own_selections():
                fragment shared on Node { id }"""
     for name, wanted in [("A", {"id": "1", "text": "a"}), ("B", {"number": 2, "id": "1"})] * 2:
         result = await SCHEMAS[1].execute(query, None, None, Query(node=LEAF), name)
-        assert result.data == {"node": wanted}
+        assert to_builtins(result.data) == {"node": wanted}
 
 
 async def test_plain_fields_never_reach_the_stock_executor(monkeypatch):
     monkeypatch.setattr(Stock, "execute_field", None)
     result = await SCHEMAS[1].execute("{ node { id colour shout } }", root_value=Query(node=LEAF))
-    assert result.data == {"node": {"id": "1", "colour": "RED", "shout": "A"}}
+    assert to_builtins(result.data) == {"node": {"id": "1", "colour": "RED", "shout": "A"}}

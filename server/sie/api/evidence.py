@@ -34,7 +34,7 @@ class ContextSnippet:
                 "section": snippet.section,
                 "lane": snippet.lane,
                 "relevanceScore": snippet.relevance,
-                "retrievedAt": snippet.retrieved_at,
+                "retrievedAt": snippet.retrieved_at.isoformat(),
                 "start": snippet.start,
                 "quote": snippet.quote_span,
             }

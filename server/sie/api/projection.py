@@ -5,6 +5,7 @@ if all that is selected beneath it is plain too. At any fault the stock executor
 field again, so errors and nulls are always its own.
 
 A step takes a whole column: one field of all the objects at its depth. That spares most calls.
+Its objects are msgspec's structs, which are smaller than dicts and quicker to make and to write.
 """
 
 from collections.abc import Callable, Hashable
@@ -26,6 +27,7 @@ from graphql import (
     is_leaf_type,
 )
 from graphql.execution.collect_fields import FieldDetailsList
+from msgspec import Struct, defstruct
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 
@@ -95,7 +97,11 @@ class ProjectingExecutor(StrawberryGraphQLCoreExecutionContext):
             return None
         selected = self.collect_subfields(kind, selection).grouped_field_set
         steps = [step for inner in selected.values() if (step := self._field(kind, inner))]
-        return partial(_objects, list(selected), steps) if len(steps) == len(selected) else None
+        if len(steps) < len(selected):
+            return None
+        # A key may be any name, and an attribute may not.
+        keys = {f"_{place}": key for place, key in enumerate(selected)}
+        return partial(_objects, defstruct(kind.name, list(keys), rename=keys, gc=False), steps)
 
 
 @lru_cache(QUERIES_REMEMBERED)
@@ -119,14 +125,10 @@ def _optional(complete: _Step, values: list[Any]) -> list[Any]:
     return [None if it is None else next(present) for it in values]
 
 
-def _objects(keys: list[str], steps: list[_Step], sources: list[Any]) -> list[Any]:
+def _objects(shape: type[Struct], steps: list[_Step], sources: list[Any]) -> list[Any]:
     if NoneType in map(type, sources):
         raise TypeError
-    found: list[dict[str, Any]] = [{} for _ in sources]
-    for key, step in zip(keys, steps, strict=True):
-        for it, value in zip(found, step(sources), strict=True):
-            it[key] = value
-    return found
+    return [*map(shape, *[step(sources) for step in steps])]
 
 
 def _lists(each: _Step, lists: list[Any]) -> list[Any]:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-import orjson
+import msgspec
 from starlette.responses import Response
 from strawberry.http import GraphQLHTTPResponse
 
@@ -22,8 +22,7 @@ def reply(result: GraphQLHTTPResponse, accept: str) -> Response:
         # A client of plain JSON could not tell our 400 from a proxy's.
         if media_type == _GRAPHQL:
             status = 500 if errors[0]["extensions"]["code"] == InternalError.code else 400
-    body = orjson.dumps(result)
-    return Response(body, status, media_type=media_type)
+    return Response(msgspec.json.encode(result), status, media_type=media_type)
 
 
 @lru_cache(maxsize=32)

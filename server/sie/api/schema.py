@@ -1,10 +1,7 @@
-from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
 import strawberry
 from graphql import GraphQLError
-from strawberry.schema.types.base_scalars import DateTimeDefinition
 from strawberry.tools import merge_types
 from strawberry.types import ExecutionContext, ExecutionResult
 from strawberry.types.graphql import OperationType
@@ -68,7 +65,5 @@ schema = Schema(
     mutation=_root("Mutation", "Each one writes to the audit trail in the same transaction."),
     subscription=_root("Subscription", "Over graphql-transport-ws, at /graphql."),
     extensions=(CheckedQuery, *observing.EXTENSIONS),
-    # orjson writes the same text, several times as fast as `isoformat`.
-    scalar_overrides={datetime: replace(DateTimeDefinition, serialize=lambda it: it)},
     execution_context_class=ProjectingExecutor,
 )

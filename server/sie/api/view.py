@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 import orjson
 from cross_web import HTTPException
 from starlette.exceptions import HTTPException as RouteRefusal
@@ -76,4 +77,4 @@ class View(GraphQL[Context, None]):
 
     def encode_json(self, data: object) -> str:
         """Text, since bytes would go over a socket as binary frames."""
-        return orjson.dumps(data).decode()
+        return msgspec.json.encode(data).decode()
