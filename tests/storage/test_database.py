@@ -7,6 +7,7 @@ from uuid import uuid4
 import asyncpg
 import pytest
 from pgqueuer.errors import RetryRequested
+from tenacity import AsyncRetrying, retry_if_exception_type
 
 from sie.errors import UnavailableError
 from sie.storage import jobs, schema
@@ -83,8 +84,10 @@ async def test_the_servers_role_reaches_no_row_of_another_tenant(other_tenant, a
 async def test_the_record_cannot_be_changed_even_by_the_owner(owner_sql, app_sql, table, change):
     with pytest.raises(asyncpg.InsufficientPrivilegeError):
         await app_sql.execute(change.format(table))
+    # A cascade locks table after table, and may meet one of the server's jobs coming the other way.
+    is_deadlock = retry_if_exception_type(asyncpg.DeadlockDetectedError)
     with pytest.raises(asyncpg.InsufficientPrivilegeError, match="append-only"):
-        await owner_sql.execute(change.format(table))
+        await AsyncRetrying(retry=is_deadlock)(owner_sql.execute, change.format(table))
 
 
 @pytest.mark.parametrize("kind", ["reading", "writing"])
