@@ -25,9 +25,10 @@ from sie.settings import Settings
 from sie.storage import schema
 from tests.support.process import Installation
 
-DECISIONS, ROUNDS = 200, 3
-# Our jobs give way for five seconds, so only a longer turn includes their cost.
-SECONDS = {"page": 4, "read": 4, "write": 20}
+DECISIONS, WARM_UP_SECONDS, SECONDS = 200, 10, 60
+# Short turns give both sides the same share of a host whose speed changes. But our jobs give way
+# for five seconds, so only a longer turn includes what a write costs.
+TURN_SECONDS = {"page": 1, "read": 1, "write": 20}
 SUBJECTS = ("the PFAS coating", "a second shift", "the Brantwick contract", "our prices")
 GENERATE = """mutation ($title: String!) {
     generateSocraticQuestions(input: {title: $title}) { id decisionId } }"""
@@ -110,15 +111,21 @@ async def compare(ours: Api, theirs: Api, tenant: dict[str, str], owner_url: str
     assert texts[0] == texts[1], "The two must return the same questions."
 
     print("| Work | Ours, a second | PostGraphile | Ratio |\n| --- | --- | --- | --- |")
+
+    async def rate(side: list[Call], seconds: float, has_jobs: bool) -> float:
+        measured = await per_second(side, seconds)
+        if has_jobs:  # They go on after a write, and must not take the peer's turn.
+            await asyncio.sleep(1)
+            await until_done(owner_url, state_vectors.JOB, CRITIC_JOB)
+        return measured
+
     for name, sides in calls.items():
-        rates: list[list[float]] = [[], []]
-        for _ in range(1 + ROUNDS):
-            for side, measured in zip(sides, rates, strict=True):
-                measured.append(await per_second(side, SECONDS[name]))
-                # Our jobs go on after a write, and must not take the peer's turn.
-                await asyncio.sleep(1)
-                await until_done(owner_url, state_vectors.JOB, CRITIC_JOB)
-        mine, other = (statistics.median(measured[1:]) for measured in rates)
+        turn = TURN_SECONDS[name]
+        _, *rates = [
+            [await rate(side, seconds, name == "write") for side in sides]
+            for seconds in (WARM_UP_SECONDS, *[turn] * (SECONDS // turn))
+        ]
+        mine, other = map(statistics.mean, zip(*rates, strict=True))
         print(f"| {NAMES[name]} | {mine:,.0f} | {other:,.0f} | {mine / other:.2f}× |", flush=True)
 
 
