@@ -9,7 +9,6 @@ import strawberry
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import to_builtins
-from msgspec.json import encode
 from strawberry.scalars import JSON
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext as Stock
 
@@ -112,7 +111,7 @@ def selections(depth):
 
 
 @pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
-@settings(max_examples=200)
+@settings(max_examples=300)
 @given(nodes(2), selections(3), st.booleans())
 async def test_it_equals_the_stock_executor(node, selection, first_flag):
     query = f"query ($flag: Boolean!) {{ node @include(if: $flag) {{ id }} node {selection} }}"
@@ -122,7 +121,7 @@ async def test_it_equals_the_stock_executor(node, selection, first_flag):
             await it.execute(query, {"flag": flag}, None, Query(node=node)) for it in SCHEMAS
         ]
         await asyncio.sleep(0)
-        assert encode(projected.data) == encode(stock.data)
+        assert repr(to_builtins(projected.data, builtin_types=[date])) == repr(stock.data)
         assert [it.formatted for it in projected.errors or ()] == [
             it.formatted for it in stock.errors or ()
         ]
