@@ -103,7 +103,7 @@ class Question(Draft):
     """Those that its documents have now."""
 
 
-class Listed(Struct, frozen=True, array_like=True, gc=False):
+class Listed(Struct, frozen=True, gc=False):
     """As much of a question as a list shows, ready to be shown. A page has hundreds."""
 
     id: str

@@ -18,11 +18,8 @@ async def questions_of(tx: Transaction, reader: User, ids: Sequence[UUID]) -> li
     """For each decision, what `Dossier.questions` holds."""
     if not policy.may_read_inquiry(reader):
         return [[] for _ in ids]
-    is_confined = policy.domain_scope(reader) is not None
-    rows = await questions.listed(tx, ids, with_domains=is_confined)
-    runs = groupby(
-        dossier.readable(reader, rows) if is_confined else rows, attrgetter("decision_id")
-    )
+    rows = await questions.listed(tx, ids, with_domains=policy.domain_scope(reader) is not None)
+    runs = groupby(dossier.readable(reader, rows), attrgetter("decision_id"))
     found = {id_: list(run) for id_, run in runs}
     # A follow-up may be sealed, which only the whole inquiry can tell.
     if followed_up := {it.decision_id for it in rows if not it.required_response}:

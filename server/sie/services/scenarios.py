@@ -27,6 +27,7 @@ from sie.services.engine import Service
 from sie.services.events import Event
 from sie.state.derivation import derive, paired
 from sie.storage.database import Transaction
+from sie.threads import in_turn
 
 MAX_SCENARIOS = 30
 
@@ -141,7 +142,7 @@ class ScenarioService(Service):
         """From every domain: each statement keeps its source, and is filtered for each reader."""
         drafting = DraftingService(self.engine, self.user)
         evidence = await drafting.search(brief, None, pipeline.PASSAGES_READ)
-        return await self.engine.compute(facts.gather, brief, evidence)
+        return await in_turn(facts.gather, brief, evidence)
 
     async def _by_model(
         self, case: Dossier, evidence: synthesis.FactsByCourse
